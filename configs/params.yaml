@@ -1,0 +1,19 @@
+# The moduli that --params knows by name. A name randN needs no entry: see harness/params.py.
+p192:
+  p: 0xfffffffffffffffffffffffffffffffeffffffffffffffff
+p224:
+  p: 0xffffffffffffffffffffffffffffffff000000000000000000000001
+p256:
+  p: 0xffffffff00000001000000000000000000000000ffffffffffffffffffffffff
+p384:
+  p: 0xfffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffeffffffff0000000000000000ffffffff
+p521:
+  p: 0x1ffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff
+sm2:
+  p: 0xfffffffeffffffffffffffffffffffffffffffff00000000ffffffffffffffff
+secp256k1:
+  p: 0xfffffffffffffffffffffffffffffffffffffffffffffffffffffffefffffc2f
+bn254:
+  p: 0x30644e72e131a029b85045b68181585d97816a916871ca8d3c208c16d87cfd47
+bls12-381:
+  p: 0x1a0111ea397fe69a4b1ba7b6434bacd764774b84f38512bf6730d2a0f6b0f6241eabfffeb153ffffb9feffffffffaaab

@@ -1,0 +1,93 @@
+"""The matrix: each configuration on each problem."""
+
+import shlex
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from limbench.harness import catalog
+from limbench.harness.catalog import Configuration, Selection
+from limbench.harness.errors import Status, UsageError
+from limbench.harness.operations import Binding, Operation, Problem
+from limbench.harness.params import Params
+
+
+@dataclass(frozen=True)
+class Cell:
+    configuration: Configuration
+    problem: Problem
+
+    def refusal(self, backend: str | None = None) -> str | None:
+        variant = self.configuration.variant
+        if backend and variant.on_gpu and backend not in variant.backends:
+            return f"{variant.name} has no {backend} back end"
+        return self.configuration.refusal(self.problem)
+
+    @property
+    def key(self) -> dict[str, str]:
+        """The columns that name this cell in a table or a stored run."""
+        each = self.problem.binding is Binding.ITEM
+        return {
+            "variant": self.configuration.label,
+            "op": self.problem.op.name,
+            "params": self.problem.params.name,
+            "binding": Binding.RUN if each else self.problem.binding,
+            "modulus": "each" if each else "shared",
+        }
+
+    def __str__(self) -> str:
+        problem = self.problem
+        return (
+            f"{self.configuration.label} {problem.op.name} on {problem.params.name}"
+            f" ({problem.binding})"
+        )
+
+    def arguments(self) -> str:
+        """What selects this cell again on a command line."""
+        variant, problem = self.configuration.variant, self.problem
+        listed = catalog.directories().get(variant.name, Path()).resolve() == variant.directory
+        knobs = self.configuration.label.removeprefix(variant.name)
+        name = f"{variant.name if listed else variant.directory}{knobs}"
+        options = ["--op", problem.op.name, "--params", problem.params.name]
+        return shlex.join([name, *options, "--binding", problem.binding])
+
+
+@dataclass(frozen=True)
+class Verdict:
+    cell: Cell
+    status: Status
+    detail: str = ""
+    items: int = 0
+    """How many results were compared with GMP's."""
+
+    def as_row(self, backend: str) -> dict[str, str | int]:
+        found = {"status": self.status, "items": self.items, "detail": self.detail}
+        return {**self.cell.key, "backend": backend, **found}
+
+
+def expand(
+    selection: Selection,
+    op: Operation,
+    params: Params,
+    bindings: Sequence[Binding] = (),
+    *,
+    every: bool = False,
+) -> list[Cell]:
+    """The supported cells, or only the preferred one. If there is none, one that says why."""
+    candidates = [
+        Cell(configuration, Problem(op, params, binding))
+        for configuration in selection.configurations(op.name)
+        for binding in bindings or op.bindings
+    ]
+    supported = [cell for cell in candidates if cell.refusal() is None]
+    if not supported:
+        # The last values of a knob are its most general, so their refusal says the most.
+        return [candidates[-len(bindings or op.bindings)]]
+    return supported if every else supported[:1]
+
+
+def require_supported(cells: Iterable[Cell], backend: str | None = None) -> None:
+    """A request of which nothing can run is a mistake, not an empty success."""
+    reasons = [cell.refusal(backend) for cell in cells]
+    if all(reasons):
+        raise UsageError(str(reasons[0]) if reasons else "nothing is selected")

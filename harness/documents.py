@@ -1,0 +1,130 @@
+"""Strict reading of the YAML files that people write.
+
+Every scalar stays text until its reader asks for a type. So `010` is never octal, `no` is never
+false by accident, and a long number is never a float.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from limbench.harness.errors import UsageError, unknown
+from limbench.harness.numbers import parse_integer
+
+MAX_BYTES = 1 << 20
+MAX_DEPTH = 32
+
+_BOOLEANS = {"true": True, "yes": True, "false": False, "no": False}
+
+
+@dataclass(frozen=True)
+class Node:
+    """A value in a file. Each reader names the file and the line when the value does not fit."""
+
+    path: Path
+    node: yaml.Node
+    key: str = "the file"
+
+    def error(self, message: object) -> UsageError:
+        return UsageError(f"{self.path}, line {self.node.start_mark.line + 1}: {message}")
+
+    @property
+    def is_mapping(self) -> bool:
+        return isinstance(self.node, yaml.MappingNode)
+
+    def text(self, choices: Iterable[str] | None = None) -> str:
+        if not isinstance(self.node, yaml.ScalarNode) or not self.node.value.strip():
+            raise self.error(f"{self.key} needs one value")
+        value: str = self.node.value.strip()
+        if choices is not None and value not in (valid := list(choices)):
+            raise self.error(unknown(f"value of {self.key}", value, valid))
+        return value
+
+    def integer(self) -> int:
+        try:
+            return parse_integer(self.text())
+        except ValueError as error:
+            raise self.error(f"{self.key}: {error}") from None
+
+    def number(self) -> float:
+        try:
+            return float(self.text())
+        except ValueError:
+            raise self.error(f"{self.key} must be a number") from None
+
+    def boolean(self) -> bool:
+        if self.text().lower() not in _BOOLEANS:
+            raise self.error(f"{self.key} must be true or false")
+        return _BOOLEANS[self.text().lower()]
+
+    def items(self) -> list["Node"]:
+        """The items of a list. A single value is a list of one."""
+        if isinstance(self.node, yaml.SequenceNode):
+            return [Node(self.path, item, self.key) for item in self.node.value]
+        return [self]
+
+    def texts(self, choices: Iterable[str] | None = None) -> tuple[str, ...]:
+        valid = None if choices is None else list(choices)
+        return tuple(dict.fromkeys(item.text(valid) for item in self.items()))
+
+    def entries(self) -> dict[str, "Node"]:
+        """A mapping with any keys. A list stands for its items as keys, with nothing under them."""
+        marks = self.node.start_mark, self.node.end_mark
+        if isinstance(self.node, yaml.SequenceNode):
+            pairs = [(item, yaml.MappingNode("", [], *marks)) for item in self.node.value]
+        elif self.is_mapping or self.node.value == "":
+            pairs = list(self.node.value)
+        else:
+            raise self.error(f"{self.key} needs `key: value` lines")
+        entries: dict[str, Node] = {}
+        for key_node, value in pairs:
+            key = Node(self.path, key_node, "a key")
+            if key.text() in entries:
+                raise key.error(f"'{key.text()}' is repeated")
+            entries[key.text()] = Node(self.path, value, key.text())
+        return entries
+
+    def fields(
+        self, required: Iterable[str] = (), optional: Iterable[str] = ()
+    ) -> dict[str, "Node"]:
+        """A mapping with known keys."""
+        needed = list(required)
+        valid = [*needed, *optional]
+        entries = self.entries()
+        for key, value in entries.items():
+            if key not in valid:
+                raise value.error(unknown("key", key, valid))
+        if missing := [key for key in needed if key not in entries]:
+            raise self.error(f"{self.key} lacks {', '.join(missing)}")
+        return entries
+
+
+def read_yaml(path: Path) -> Node:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise UsageError(f"{path} is larger than the limit of {MAX_BYTES >> 20} MiB")
+        _limit_depth(path, data)
+        root = yaml.compose(data, Loader=yaml.BaseLoader)
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}") from None
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise UsageError(f"{path}{line}: not valid YAML: {error.problem}") from None
+    except yaml.YAMLError:
+        raise UsageError(f"{path} is not UTF-8 or UTF-16 text") from None
+    if root is None:
+        raise UsageError(f"{path} is empty")
+    return Node(path, root)
+
+
+def _limit_depth(path: Path, data: bytes) -> None:
+    depth = 0
+    for event in yaml.parse(data, Loader=yaml.BaseLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_DEPTH:
+            raise UsageError(f"{path} nests deeper than the limit of {MAX_DEPTH} levels")

@@ -1,0 +1,231 @@
+"""A variant's results for given operands."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import Self, TextIO
+
+from limbench.harness import gpu
+from limbench.harness import params as parameters
+from limbench.harness.abi import Items, Launch, OutOfMemoryError
+from limbench.harness.build import HOST, Recipe, recipe_for
+from limbench.harness.catalog import Selection
+from limbench.harness.cells import Cell, expand, require_supported
+from limbench.harness.check import backend_of, target_for
+from limbench.harness.errors import Status, UsageError, VariantError
+from limbench.harness.judge import pack, request_for
+from limbench.harness.numbers import from_words, parse_integer, words_for
+from limbench.harness.operations import MAX_EXPONENT_BITS, Binding, ItemStatus, Operation, Row
+from limbench.harness.params import Params
+from limbench.harness.progress import bar
+from limbench.harness.session import Session
+from limbench.harness.table_input import Record, open_table
+from limbench.harness.worker import DEFAULT_TIME_LIMIT, Worker
+
+_ROWS_AT_ONCE = 1 << 15
+
+
+class OperandError(UsageError):
+    """An operand that no kernel can take. The caller knows where it stands."""
+
+    def __init__(self, column: str, message: str) -> None:
+        super().__init__(message)
+        self.column = column
+
+
+class Evaluator:
+    """One operation of one variant, on a modulus, or with `params` None on one for each row."""
+
+    def __init__(
+        self,
+        selection: Selection,
+        op: Operation,
+        params: Params | None,
+        *,
+        backend: str | None = None,
+        binding: Binding | None = None,
+        time_limit: float = DEFAULT_TIME_LIMIT,
+    ) -> None:
+        self._selection, self._op, self._params = selection, op, params
+        # Binding at run time lets one library serve every modulus of a width.
+        shared = [binding] if binding else [Binding.RUN, Binding.COMPILE]
+        self._bindings = shared if params else [Binding.ITEM]
+        self._time_limit = time_limit
+        self._workers: dict[Recipe, Worker] = {}
+        self._cells: dict[int, Cell] = {}
+        self._stack = ExitStack()
+        if params:
+            cell = self._cell(params.words)
+        else:  # any width that it takes shows whether it takes the operation at all
+            cells = [self._cell(1 << i) for i in range(3, 8)]
+            cell = next((each for each in cells if not each.refusal()), cells[0])
+        require_supported([cell])
+        self._target = target_for(backend, [cell])
+        require_supported([cell], backend_of(self._target))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def admit(self, row: Row) -> Row | None:
+        """The row as the ABI takes it, or None if it is invalid as it stands."""
+        values = dict(zip([*self._op.inputs, "m"], row, strict=False))
+        modulus = self._params.p if self._params else values["m"]
+        if not self._params:
+            if modulus <= 0 or modulus % 2 == 0:
+                return None
+            if reason := self._cell(self._words(row)).refusal():
+                whole = expand(self._selection, self._op, Params("m", modulus), self._bindings)
+                raise OperandError("m", whole[0].refusal() or reason)
+        limit = 32 * words_for(modulus.bit_length())
+        for name in self._op.inputs:
+            value = values[name]
+            if name == "e":
+                _require_unsigned(name, value, MAX_EXPONENT_BITS, "an exponent")
+            elif not self._op.reduces:
+                _require_unsigned(name, value, limit, f"an operand of {self._op.name} here")
+            elif value < 0 or value >> limit:
+                values[name] = value % modulus
+        return tuple(values.values())
+
+    def results(self, rows: Sequence[Row | None]) -> list[Row | None]:
+        """For rows that `admit` returned. None is an invalid item."""
+        groups: dict[int, list[int]] = {}
+        for index, row in enumerate(rows):
+            if row:
+                groups.setdefault(self._words(row), []).append(index)
+        results: list[Row | None] = [None] * len(rows)
+        for words, indices in groups.items():
+            computed = self._compute(self._cell(words), [rows[i] or () for i in indices])
+            for index, result in zip(indices, computed, strict=True):
+                results[index] = result
+        return results
+
+    def _words(self, row: Row) -> int:
+        """Rows with their own moduli share a few widths, so that few libraries are built."""
+        if self._params:
+            return self._params.words
+        needed = words_for(row[-1].bit_length())
+        padded = [words for words in (8, 16, 32, 48, 64, 96, 128) if words >= needed]
+        return next((words for words in padded if not self._cell(words).refusal()), needed)
+
+    def _cell(self, words: int) -> Cell:
+        if words not in self._cells:
+            params = self._params or Params(f"{32 * words} bits", (1 << 32 * words) - 1)
+            self._cells[words] = expand(self._selection, self._op, params, self._bindings)[0]
+        return self._cells[words]
+
+    def _worker(self, cell: Cell) -> Worker:
+        recipe = recipe_for(cell, self._target)
+        if recipe not in self._workers:
+            if not self._workers and self._target != HOST:
+                self._stack.enter_context(gpu.reserved(gpu.require(), alone=False))
+            self._workers[recipe] = self._stack.enter_context(Worker(recipe, self._time_limit))
+        return self._workers[recipe]
+
+    def _compute(self, cell: Cell, rows: list[Row]) -> list[Row | None]:
+        problem = cell.problem
+        if "e" in problem.columns:
+            longest = max(row[1] for row in rows).bit_length()
+            problem = replace(problem, exponent_words=words_for(longest))
+        worker = self._worker(cell)
+        # The emulator takes up to seconds for one exponentiation, and each call has a time limit.
+        step = 16 if self._target == HOST and not problem.op.chained else len(rows)
+        items = pack(rows, list(problem.columns.values()))
+        results: list[Row | None] = []
+        while len(results) < len(rows):
+            piece = items.at(slice(len(results), len(results) + step))
+            try:
+                request = request_for(problem, len(piece))
+                (got,) = worker.call(Session.compute, request, [(piece, Launch())])
+            except OutOfMemoryError:
+                if len(piece) == 1:
+                    raise
+                step = len(piece) // 2
+            else:
+                results += _unpack(cell, got)
+        return results
+
+
+def _require_unsigned(column: str, value: int, bits: int, what: str) -> None:
+    if value < 0:
+        raise OperandError(column, f"it is negative, which {what} cannot be")
+    if value >> bits:
+        raise OperandError(
+            column, f"it has {value.bit_length()} bits, and {what} has at most {bits}"
+        )
+
+
+def _unpack(cell: Cell, got: Items) -> list[Row | None]:
+    if got.broken_contract:
+        raise VariantError(Status.WRONG, f"{cell}: {got.broken_contract}")
+    if not set(got.status.tolist()) <= {ItemStatus.OK, ItemStatus.INVALID}:
+        raise VariantError(Status.WRONG, f"{cell} left items unwritten")
+    rows = zip(*map(from_words, got.columns), strict=True)
+    return [
+        row if code == ItemStatus.OK else None
+        for row, code in zip(rows, got.status.tolist(), strict=True)
+    ]
+
+
+def evaluate_file(
+    selection: Selection,
+    op: Operation,
+    params: str | None,
+    source: Path,
+    output: TextIO,
+    *,
+    bare_hex: bool = False,
+    backend: str | None = None,
+    binding: Binding | None = None,
+    time_limit: float = DEFAULT_TIME_LIMIT,
+) -> None:
+    """CSV to CSV, a piece at a time."""
+    modulus = parameters.resolve(params) if params else None
+    takes_m = Binding.ITEM in op.bindings
+    if not modulus and not takes_m:
+        raise UsageError(f"{op.name} needs --params: a name such as p256, a modulus or a file")
+    with (
+        Evaluator(
+            selection, op, modulus, backend=backend, binding=binding, time_limit=time_limit
+        ) as evaluator,
+        open_table(source, op.inputs, ["m"] if takes_m else []) as table,
+        bar("Rows", None) as advance,
+    ):
+        if takes_m and ("m" in table.positions) == bool(modulus):
+            raise UsageError(f"{op.name} needs either --params or a column m, and not both")
+        header = ",".join([*op.outputs, "status"]) + "\n"
+        for records in _pieces(table):
+            results = evaluator.results([_row(evaluator, record, bare_hex) for record in records])
+            output.write(header + "".join(_line(op, result) for result in results))
+            header = ""
+            advance(len(records))
+        output.write(header)
+
+
+def _pieces(records: Iterable[Record]) -> Iterator[list[Record]]:
+    stream = iter(records)
+    while piece := list(itertools.islice(stream, _ROWS_AT_ONCE)):
+        yield piece
+
+
+def _row(evaluator: Evaluator, record: Record, bare_hex: bool) -> Row | None:
+    values = []
+    for column, text in record.cells.items():
+        try:
+            values.append(parse_integer(text, bare_hex=bare_hex, hex_hint="pass --hex"))
+        except ValueError as error:
+            raise record.error(column, error) from None
+    try:
+        return evaluator.admit(tuple(values))
+    except OperandError as error:
+        raise record.error(error.column, error) from None
+
+
+def _line(op: Operation, result: Row | None) -> str:
+    cells = [*map(hex, result), "ok"] if result else [*[""] * len(op.outputs), "invalid"]
+    return ",".join(cells) + "\n"

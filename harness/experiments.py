@@ -1,0 +1,55 @@
+"""Experiments: named matrices of cells, declared under configs/experiments."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from limbench.harness import catalog, paths
+from limbench.harness.cells import Cell, expand
+from limbench.harness.documents import Node, read_yaml
+from limbench.harness.errors import UsageError, one_of
+from limbench.harness.manifest import modulus_at
+from limbench.harness.operations import OPERATIONS, Binding
+
+
+@dataclass(frozen=True)
+class Experiment:
+    name: str
+    path: Path
+    summary: str
+    cells: list[Cell]
+
+
+def files() -> dict[str, Path]:
+    """The package's experiments and those under ./configs, which win where both have a name."""
+    roots = (paths.CONFIGS, Path("configs"))
+    return {path.stem: path for root in roots for path in sorted(root.glob("experiments/*.yaml"))}
+
+
+def load(name: str) -> Experiment:
+    """By its name, or by the path of its file."""
+    is_path = name.endswith((".yaml", ".yml"))
+    path = Path(name) if is_path else files()[one_of("experiment", name, files())]
+    keys = read_yaml(path).fields(["summary", "matrices"])
+    cells = [cell for matrix in keys["matrices"].items() for cell in _cells(matrix)]
+    return Experiment(path.stem, path, keys["summary"].text(), list(dict.fromkeys(cells)))
+
+
+def _cells(matrix: Node) -> Iterator[Cell]:
+    keys = matrix.fields(["variants", "ops", "params"], ["bindings", "knobs"])
+    every = "knobs" in keys and keys["knobs"].text(["default", "all"]) == "all"
+    bindings = [Binding(b) for b in keys["bindings"].texts(Binding)] if "bindings" in keys else []
+    named = keys["variants"].texts()
+    try:
+        selections = [
+            catalog.select(n) for n in (catalog.directories() if named == ("all",) else named)
+        ]
+    except UsageError as error:
+        raise (error if named == ("all",) else keys["variants"].error(error)) from None
+    for params in map(modulus_at, keys["params"].items()):
+        for op in map(OPERATIONS.__getitem__, keys["ops"].texts(OPERATIONS)):
+            for selection in selections:
+                for binding in bindings or op.bindings[:1]:
+                    cells = expand(selection, op, params, [binding], every=every)
+                    # A variant that is not asked for by name is left out of what it cannot do.
+                    yield from (c for c in cells if named != ("all",) or c.refusal() is None)

@@ -1,0 +1,155 @@
+/* The limbench ABI: how a program drives a variant's shared library. C99.
+ *
+ * A library exports one symbol, limbench_variant. A caller goes
+ *
+ *     create -> upload -> launch (any number of times) -> download -> destroy
+ *
+ * and may upload again at any point. Jobs are independent; one job belongs to one thread at a
+ * time. No function throws, exits or prints.
+ *
+ * Numbers are unsigned, in little-endian 32-bit words. A column is one operand or result of
+ * every item, item after item. Results are canonical: whatever form the variant computes in
+ * stays inside it.
+ *
+ * Compatibility. Every struct starts with its size as its writer knew it, and only ever grows at
+ * the end, so read no member that lies past that size. The version changes only if an existing
+ * member changes its meaning.
+ */
+#ifndef LIMBENCH_H
+#define LIMBENCH_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define LIMBENCH_ABI_VERSION 1
+
+/* What a call returns. After anything but LIMBENCH_OK, last_error gives the cause. */
+enum {
+  LIMBENCH_OK = 0,
+  LIMBENCH_BAD_REQUEST = 1,    /* an operation, width, modulus or call order that it cannot take */
+  LIMBENCH_NO_DEVICE = 2,      /* no GPU, or none that this build runs on */
+  LIMBENCH_OUT_OF_MEMORY = 3,  /* a smaller capacity may succeed */
+  LIMBENCH_FAILED = 4,         /* the device or the library failed: destroy the job */
+  LIMBENCH_BROKEN_CONTRACT = 5 /* download only: results were delivered, but an assertion failed */
+};
+
+/* The status of one item, in either direction. Unless it is OK the item's words mean nothing. */
+enum {
+  LIMBENCH_ITEM_OK = 0,
+  LIMBENCH_ITEM_INFINITY = 1, /* on input, bit i says that the item's i-th point is at infinity */
+  LIMBENCH_ITEM_INVALID = 0x80,
+  LIMBENCH_ITEM_UNWRITTEN = 0xA5 /* upload fills every result and status with this byte */
+};
+
+/* Where a library computes. */
+enum {
+  LIMBENCH_ON_CPU = 0,
+  LIMBENCH_ON_CUDA = 1,    /* on the calling thread's current device */
+  LIMBENCH_ON_EMULATOR = 2 /* GPU code on the host back end: right to check, wrong to time */
+};
+
+typedef struct limbench_description {
+  uint32_t size;
+  uint32_t device;        /* LIMBENCH_ON_... */
+  const char* name;       /* with its knobs, as in "sos:reduction=generic" */
+  const char* operations; /* separated by spaces */
+  /* The internal form of x is x * 2^radix_bits mod p, in limbs of limb_bits. A checker uses
+   * these to put edge patterns into the limbs that the variant really computes on. */
+  uint32_t limb_bits;
+  uint32_t radix_bits;
+} limbench_description;
+
+/* A number that all items share, such as the modulus "p". */
+typedef struct limbench_parameter {
+  const char* name;
+  const uint32_t* words;
+  uint32_t word_count;
+} limbench_parameter;
+
+/* With N = ceil(bits of p / 32), and operands that may be any integers of their width:
+ *
+ *   operation       input words   result words   result         next step of a chain
+ *   add, sub, mul   N, N          N              a op b mod p   (a, b) <- (b, r)
+ *   sqr             N             N              a^2 mod p      a <- r
+ *   inv             N             N              1 / a mod p    a <- r + 1
+ *   wide-mul        N, N          2N             a b            (a, b) <- (b, low(r) xor high(r))
+ *   wide-sqr        N             2N             a^2            a <- low(r) xor high(r)
+ *   exp             N, E          N              a^e mod p      none: the chain must be 1
+ *   exp, without p  N, E, N       N              a^e mod m
+ *
+ * An item is INVALID if any step has no inverse, or if its own modulus m is even. E is at most
+ * 256. An exponent of 0 gives 1, and a modulus of 1 gives 0. */
+typedef struct limbench_request {
+  uint32_t size;
+  uint32_t parameter_count;
+  const char* operation;
+  const limbench_parameter* parameters;
+  uint32_t input_count;
+  uint32_t output_count;
+  const uint32_t* input_words; /* the width of each input column */
+  const uint32_t* output_words;
+  uint64_t capacity; /* the most items that one upload will bring */
+} limbench_request;
+
+typedef struct limbench_launch {
+  uint32_t size;
+  uint32_t chain;         /* dependent steps for each item, from 1; the last one is the result */
+  uint32_t block_threads; /* a multiple of 32, or 0 for the variant's choice */
+  uint32_t blocks_per_sm; /* a cap on occupancy, or 0 for none */
+} limbench_launch;
+
+typedef struct limbench_kernel {
+  uint32_t size;
+  uint32_t lanes;             /* threads that share one item */
+  uint32_t max_block_threads; /* 0 if the launch shape means nothing to it */
+  uint32_t steps_per_loop;    /* steps of the chain in one trip of its loop; 0 without a chain */
+  const char* symbol;         /* text that is in this kernel's mangled name and in no other's */
+} limbench_kernel;
+
+typedef struct limbench_job limbench_job;
+
+/* A stream is the address that the device's own API uses for one. NULL is the job's own stream. */
+typedef struct limbench_table {
+  uint32_t abi_version;
+  uint32_t size;
+
+  /* Neither needs a device. Both return static data; kernel_info returns NULL past the last
+   * kernel of the operation. Kernel 0 does the bulk of the work. */
+  const limbench_description* (*describe)(void);
+  const limbench_kernel* (*kernel_info)(const char* operation, uint32_t index);
+
+  /* Keeps no pointer into the request. */
+  int32_t (*create)(const limbench_request* request, limbench_job** job);
+
+  /* Replaces the job's items and poisons its results. status may be NULL: all are OK. An item
+   * that comes in INVALID goes out INVALID. The caller's memory is free again on return. */
+  int32_t (*upload)(limbench_job* job, void* stream, uint64_t count, const uint32_t* const* columns,
+                    const uint8_t* status);
+
+  /* Computes every result from the uploaded items, which it leaves as they are. It may return
+   * before the work is done. The results do not depend on the launch shape. */
+  int32_t (*launch)(limbench_job* job, void* stream, const limbench_launch* launch);
+
+  /* Waits for the stream, and copies out the results and status of all uploaded items. */
+  int32_t (*download)(limbench_job* job, void* stream, uint32_t* const* columns, uint8_t* status);
+
+  /* The cause of this thread's last failure, valid until its next call. Never NULL. */
+  const char* (*last_error)(void);
+
+  /* Takes NULL too. */
+  void (*destroy)(limbench_job* job);
+} limbench_table;
+
+#if defined(__GNUC__)
+__attribute__((visibility("default")))
+#endif
+const limbench_table* limbench_variant(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,92 @@
+// Ready-made fields for methods that keep N 32-bit limbs in one thread, always in [0, p). The
+// variant supplies only what sets it apart: how to multiply.
+#pragma once
+
+#include "limbench/field.cuh"
+#include "limbench/modulus.cuh"
+
+namespace limbench {
+
+// A Method has
+//
+//   kMontgomery           whether its products carry a factor 1 / R, for R = 2^(32N)
+//   mul(a, b, constants)  in [0, p), for any a and for b < p
+//   sqr(a, constants)     in [0, p), for a < p
+//
+// and, if it has a separate product, wide_mul(a, b) and wide_sqr(a).
+template <int N, class Method>
+class PositionalField : public Method {
+ public:
+  using Element = Limbs<N>;
+  using Constants = MontgomeryConstants<N>;
+  static constexpr int kWords = N;
+  static constexpr int kLanes = 1;
+  static constexpr int kLimbBits = 32;
+  static constexpr int kRadixBits = Method::kMontgomery ? 32 * N : 0;
+
+  LIMBENCH_ANYWHERE static constexpr Constants prepare(const Limbs<N>& p) {
+    return Constants::of(p);
+  }
+
+  LIMBENCH_DEVICE explicit PositionalField(const Constants& constants) : constants_(constants) {}
+
+  LIMBENCH_DEVICE Element load(const u32* words) const {
+    const Element factor = Method::kMontgomery ? constants_.r_squared : Element{1};
+    return checked(Method::mul(Element::read(words), factor, constants_));
+  }
+
+  LIMBENCH_DEVICE void store(u32* words, const Element& x) const {
+    (Method::kMontgomery ? mul(x, Element{1}) : checked(x)).write(words);
+  }
+
+  LIMBENCH_DEVICE Element add(const Element& a, const Element& b) const {
+    const Element sum = add_cc(checked(a), checked(b));
+    return subtract_once(sum, ptx::addc(0, 0), constants_.p);
+  }
+
+  LIMBENCH_DEVICE Element sub(const Element& a, const Element& b) const {
+    const Element difference = sub_cc(checked(a), checked(b));
+    const bool negative = ptx::subc(0, 0) != 0;
+    return select(negative, add_cc(difference, constants_.p), difference);
+  }
+
+  LIMBENCH_DEVICE Element mul(const Element& a, const Element& b) const {
+    return checked(Method::mul(checked(a), checked(b), constants_));
+  }
+
+  LIMBENCH_DEVICE Element sqr(const Element& a) const {
+    return checked(Method::sqr(checked(a), constants_));
+  }
+
+  LIMBENCH_DEVICE static Element select(bool condition, const Element& a, const Element& b) {
+    return limbench::select(condition, a, b);
+  }
+
+ private:
+  LIMBENCH_DEVICE const Element& checked(const Element& element) const {
+    LIMBENCH_ASSERT(element < constants_.p);
+    return element;
+  }
+
+  Constants constants_;
+};
+
+// The Method that reduces a whole product. Product has wide_mul and wide_sqr. Reduction has
+// kMontgomery, and reduce(product, constants), which takes [0, pR) to [0, p).
+template <class Product, class Reduction>
+struct Separated : Product {
+  static constexpr bool kMontgomery = Reduction::kMontgomery;
+
+  template <int N>
+  LIMBENCH_DEVICE static Limbs<N> mul(const Limbs<N>& a, const Limbs<N>& b,
+                                      const MontgomeryConstants<N>& constants) {
+    return Reduction::reduce(Product::wide_mul(a, b), constants);
+  }
+
+  template <int N>
+  LIMBENCH_DEVICE static Limbs<N> sqr(const Limbs<N>& a, const MontgomeryConstants<N>& constants) {
+    return Reduction::reduce(Product::wide_sqr(a), constants);
+  }
+};
+
+}  // namespace limbench

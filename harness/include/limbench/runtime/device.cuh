@@ -1,0 +1,87 @@
+// Owners of device memory and streams. On the host back end the device is the heap.
+#pragma once
+
+#include <cstdlib>
+#include <cstring>
+#include <memory>
+#include <string>
+
+#include "limbench/platform.cuh"
+#include "limbench/runtime/error.hpp"
+
+#ifdef __CUDACC__
+#include <cuda_runtime.h>
+#endif
+
+namespace limbench {
+
+#ifdef __CUDACC__
+
+inline constexpr u32 kKernelDevice = LIMBENCH_ON_CUDA;
+
+inline void check(cudaError_t result, const std::string& doing) {
+  if (result == cudaSuccess) return;
+  cudaGetLastError();  // or the next launch would report it again
+  const bool no_device = result == cudaErrorNoDevice || result == cudaErrorInsufficientDriver ||
+                         result == cudaErrorNoKernelImageForDevice;
+  const i32 code = result == cudaErrorMemoryAllocation ? LIMBENCH_OUT_OF_MEMORY
+                   : no_device                         ? LIMBENCH_NO_DEVICE
+                                                       : LIMBENCH_FAILED;
+  throw Error(code, doing + ": " + cudaGetErrorString(result));
+}
+
+// A view of a stream. Copies and fills are queued on it.
+struct Stream {
+  void* handle;
+
+  cudaStream_t cuda() const { return static_cast<cudaStream_t>(handle); }
+  void copy(void* target, const void* source, u64 bytes) const {
+    check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, cuda()), "copying");
+  }
+  void fill(void* target, u8 byte, u64 bytes) const {
+    check(cudaMemsetAsync(target, byte, bytes, cuda()), "filling memory");
+  }
+  void wait() const { check(cudaStreamSynchronize(cuda()), "running the kernel"); }
+};
+
+inline std::shared_ptr<void> make_stream() {
+  cudaStream_t stream;
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "opening the GPU");
+  return {stream, cudaStreamDestroy};
+}
+
+inline std::shared_ptr<void> allocate(u64 bytes) {
+  void* memory;
+  check(cudaMalloc(&memory, bytes),
+        "allocating " + std::to_string(bytes >> 20) + " MiB on the GPU");
+  return {memory, cudaFree};
+}
+
+#else
+
+inline constexpr u32 kKernelDevice = LIMBENCH_ON_EMULATOR;
+
+struct Stream {
+  void* handle;
+
+  void copy(void* target, const void* source, u64 bytes) const {
+    std::memcpy(target, source, bytes);
+  }
+  void fill(void* target, u8 byte, u64 bytes) const { std::memset(target, byte, bytes); }
+  void wait() const {}
+};
+
+inline std::shared_ptr<void> make_stream() { return {}; }
+
+inline std::shared_ptr<void> allocate(u64 bytes) {
+  void* memory = std::malloc(bytes);
+  if (memory == nullptr) {
+    throw Error(LIMBENCH_OUT_OF_MEMORY,
+                "allocating " + std::to_string(bytes >> 20) + " MiB: out of memory");
+  }
+  return {memory, std::free};
+}
+
+#endif
+
+}  // namespace limbench

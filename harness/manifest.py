@@ -1,0 +1,200 @@
+"""variant.yaml: what a variant is, what it takes, and its knobs."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from limbench.harness import params
+from limbench.harness.documents import Node, read_yaml
+from limbench.harness.errors import UsageError
+from limbench.harness.operations import OPERATIONS, Binding, Problem
+
+FILE_NAME = "variant.yaml"
+BACKENDS = ("host", "cuda")
+
+_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]*")
+_KNOB_WORD = re.compile(r"[a-z][a-z0-9-]*")
+_CPP_NAME = re.compile(r"[A-Za-z_]\w*(::[A-Za-z_]\w*)*", re.ASCII)
+_LIMIT_KEYS = ("min_bits", "max_bits", "moduli", "bindings")
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What a variant, one of its operations, or one value of a knob is confined to."""
+
+    min_bits: int = 2
+    max_bits: int = params.MAX_BITS
+    moduli: tuple[params.Params, ...] = ()
+    bindings: tuple[str, ...] = tuple(Binding)
+
+    def refusal(self, problem: Problem) -> str | None:
+        """Why the problem lies outside, worded to follow the name of what is confined."""
+        bits = problem.params.bits
+        if self.moduli and all(known.p != problem.params.p for known in self.moduli):
+            return f"takes only {', '.join(known.name for known in self.moduli)}"
+        if bits > self.max_bits:
+            return f"takes moduli of at most {self.max_bits} bits, and this one has {bits}"
+        if bits < self.min_bits:
+            return f"takes moduli of at least {self.min_bits} bits, and this one has {bits}"
+        if problem.binding not in self.bindings:
+            return f"takes the binding {' or '.join(self.bindings)}, not {problem.binding}"
+        return None
+
+
+@dataclass(frozen=True)
+class Value:
+    limits: Limits = Limits()
+    number: int | None = None
+    """What the source sees, if the knob is a number."""
+    constant_time: bool = True
+
+
+@dataclass(frozen=True)
+class Knob:
+    summary: str
+    values: dict[str, Value]
+    """In order of preference: the default is the first that takes the problem."""
+    ops: tuple[str, ...] = tuple(OPERATIONS)
+    numbers: range = range(0)
+    """Further values, which can be asked for but are not swept."""
+    takes_field: bool = False
+    """Whether any field variant is a value."""
+
+
+@dataclass(frozen=True)
+class Variant:
+    name: str
+    directory: Path
+    summary: str = field(compare=False)
+    citation: str = field(compare=False)
+    source: Path = field(compare=False)
+    field_template: str | None = field(compare=False)
+    algorithm_namespace: str | None = field(compare=False)
+    on_gpu: bool = field(compare=False)
+    backends: tuple[str, ...] = field(compare=False)
+    ops: dict[str, Limits] = field(compare=False)
+    limits: Limits = field(compare=False)
+    knobs: dict[str, Knob] = field(compare=False)
+    constant_time: bool = field(compare=False)
+    include_dirs: tuple[Path, ...] = field(compare=False)
+    flags: tuple[str, ...] = field(compare=False)
+    libraries: tuple[str, ...] = field(compare=False)
+    peer_version: str | None = field(compare=False)
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "name": self.name,
+            "summary": self.summary,
+            "citation": self.citation,
+            "ops": list(self.ops),
+            "knobs": {name: list(knob.values) for name, knob in self.knobs.items()},
+            "max_bits": self.limits.max_bits,
+            "constant_time": self.constant_time,
+            "device": "gpu" if self.on_gpu else "cpu",
+            "path": str(self.directory),
+        }
+
+
+def load(directory: Path) -> Variant:
+    directory = directory.resolve()
+    if not _NAME.fullmatch(directory.name):
+        raise UsageError(
+            f"{directory}: a variant is named after its directory, "
+            "so that name may have only letters, digits and . _ -"
+        )
+    root = read_yaml(directory / FILE_NAME)
+    keys = root.fields(
+        ["summary", "source", "ops", "constant_time"],
+        [
+            *("citation", "field", "algorithm", "device", "backends", "knobs", *_LIMIT_KEYS),
+            *("include_dirs", "flags", "libraries", "peer_version"),
+        ],
+    )
+
+    def text(key: str) -> str | None:
+        return keys[key].text() if key in keys else None
+
+    def texts(key: str) -> tuple[str, ...]:
+        return tuple(item.text() for item in keys[key].items()) if key in keys else ()
+
+    source = directory / keys["source"].text()
+    if not source.is_file():
+        raise keys["source"].error(f"there is no file {source}")
+    if "field" in keys and "algorithm" in keys:
+        raise keys["algorithm"].error("a variant is a field or an algorithm, not both")
+    for key in ("field", "algorithm"):
+        if key in keys and not _CPP_NAME.fullmatch(keys[key].text()):
+            raise keys[key].error(f"{key} must be a C++ name, such as mine::Field")
+    ops = keys["ops"].fields(optional=OPERATIONS)
+    if not ops:
+        raise keys["ops"].error("ops is empty")
+    knobs = keys["knobs"].entries() if "knobs" in keys else {}
+    return Variant(
+        name=directory.name,
+        directory=directory,
+        summary=keys["summary"].text(),
+        citation=text("citation") or "",
+        source=source,
+        field_template=text("field"),
+        algorithm_namespace=text("algorithm"),
+        on_gpu="device" not in keys or keys["device"].text(["gpu", "cpu"]) == "gpu",
+        backends=keys["backends"].texts(BACKENDS) if "backends" in keys else BACKENDS,
+        ops={name: _limits(node.fields(optional=_LIMIT_KEYS)) for name, node in ops.items()},
+        limits=_limits(keys),
+        knobs={name: _knob(name, node) for name, node in knobs.items()},
+        constant_time=keys["constant_time"].boolean(),
+        include_dirs=tuple((directory / path).resolve() for path in texts("include_dirs")),
+        flags=texts("flags"),
+        libraries=texts("libraries"),
+        peer_version=text("peer_version"),
+    )
+
+
+def _limits(keys: dict[str, Node]) -> Limits:
+    default = Limits()
+    return Limits(
+        keys["min_bits"].integer() if "min_bits" in keys else default.min_bits,
+        keys["max_bits"].integer() if "max_bits" in keys else default.max_bits,
+        tuple(map(modulus_at, keys["moduli"].items())) if "moduli" in keys else (),
+        keys["bindings"].texts(Binding) if "bindings" in keys else default.bindings,
+    )
+
+
+def modulus_at(node: Node) -> params.Params:
+    text = node.text()
+    try:
+        return params.resolve(text)
+    except UsageError as error:
+        raise node.error(error) from None
+
+
+def _knob(name: str, node: Node) -> Knob:
+    if not _KNOB_WORD.fullmatch(name):
+        raise node.error(f"the knob '{name}' needs a name of lower-case letters, digits and -")
+    keys = node.fields(["summary", "values"], ["ops", "range", "type"])
+    takes_field = "type" in keys and keys["type"].text(["field"]) == "field"
+    values = {text: _value(text, item) for text, item in keys["values"].entries().items()}
+    numeric = {value.number is not None for value in values.values()}
+    if len(numeric) != 1:
+        raise keys["values"].error("a knob needs values that are all numbers or all words")
+    numbers = range(0)
+    if "range" in keys:
+        ends = [end.integer() for end in keys["range"].items()]
+        if len(ends) != 2 or numeric != {True}:
+            raise keys["range"].error("range is [lowest, highest], for a knob of numbers")
+        numbers = range(ends[0], ends[1] + 1)
+    ops = keys["ops"].texts(OPERATIONS) if "ops" in keys else tuple(OPERATIONS)
+    return Knob(keys["summary"].text(), values, ops, numbers, takes_field)
+
+
+def _value(text: str, node: Node) -> Value:
+    keys = node.fields(optional=[*_LIMIT_KEYS, "number", "constant_time"])
+    number = keys["number"].integer() if "number" in keys else None
+    if re.fullmatch(r"[0-9]{1,9}", text):
+        number = int(text)
+    elif not _KNOB_WORD.fullmatch(text):
+        raise node.error(
+            f"the value '{text}' must be a number, or lower-case letters, digits and -"
+        )
+    constant_time = "constant_time" not in keys or keys["constant_time"].boolean()
+    return Value(_limits(keys), number, constant_time)

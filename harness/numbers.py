@@ -1,0 +1,52 @@
+"""Integers as people write them, and as the ABI carries them."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+Words = NDArray[np.uint32]
+"""A column: one row for each item, of little-endian 32-bit words."""
+
+MAX_DIGITS = 20_000
+
+_GROUPING = re.compile(r"(?<=\w)[_ \u00a0\u202f\u2009](?=\w)")
+_NUMBER = re.compile(r"([+-]?)(0[xX])?([0-9a-fA-F]+)")
+_ROUNDED = re.compile(r"[+-]?\d+([.,]\d+[eE][+-]?|[eE][+-])\d+")
+
+
+def parse_integer(text: str, *, bare_hex: bool = False, hex_hint: str = "write it as 0x...") -> int:
+    """Read decimal or 0x... digits, which may be grouped. A leading zero never means octal."""
+    if len(text) > MAX_DIGITS:
+        raise ValueError(f"it has {len(text)} characters, and the limit is {MAX_DIGITS}")
+    match = _NUMBER.fullmatch(_GROUPING.sub("", text.strip()).replace("\u2212", "-"))
+    shown = repr(text if len(text) <= 40 else text[:37] + "...")
+    if match is None:
+        if _ROUNDED.fullmatch(text.strip()):
+            raise ValueError(f"{shown} was rounded, as spreadsheets do; store the number as text")
+        raise ValueError(f"{shown} is not an integer" if text.strip() else "it is empty")
+    sign, prefix, digits = match.groups()
+    if prefix or bare_hex:
+        return int(sign + digits, 16)
+    if not digits.isdigit():
+        raise ValueError(f"{shown} looks like hexadecimal without a prefix; {hex_hint}")
+    value = 0
+    for start in range(0, len(digits), 4000):  # int() refuses longer decimal strings
+        piece = digits[start : start + 4000]
+        value = value * 10 ** len(piece) + int(piece)
+    return -value if sign == "-" else value
+
+
+def words_for(bits: int) -> int:
+    return max(1, -(-bits // 32))
+
+
+def to_words(values: Sequence[int], words: int) -> Words:
+    data = b"".join(value.to_bytes(4 * words, "little") for value in values)
+    return np.frombuffer(data, dtype="<u4").reshape(len(values), words)
+
+
+def from_words(column: Words) -> list[int]:
+    data, size = column.tobytes(), 4 * column.shape[1]
+    return [int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size)]

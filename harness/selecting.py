@@ -1,0 +1,71 @@
+"""From what a user names to the cells that they mean."""
+
+from collections.abc import Iterator, Sequence
+
+from limbench.harness import catalog, experiments
+from limbench.harness import params as parameters
+from limbench.harness.catalog import Selection
+from limbench.harness.cells import Cell, expand
+from limbench.harness.errors import UsageError
+from limbench.harness.operations import Binding, Operation, binding_named, operation
+from limbench.harness.params import Params
+
+
+def matrix(
+    variants: Sequence[str],
+    ops: Sequence[str],
+    params: Sequence[str],
+    binding: str | None = None,
+    *,
+    every: bool = False,
+) -> list[Cell]:
+    """With `every`, what is left open is swept. Otherwise it takes its preferred value."""
+    selections = [catalog.select(text) for text in variants or catalog.directories()]
+    named_ops = [operation(name) for name in ops]
+    moduli = [parameters.resolve(text) for text in params]
+    bindings = [binding_named(binding)] if binding else []
+    cells: list[Cell] = []
+    for selection in selections:
+        own = [operation(name) for name in selection.variant.ops]
+        preferred = [next((op for op in own if op.name == "mul"), own[0])]
+        for op in named_ops or (own if every else preferred):
+            for modulus in moduli:
+                cells += expand(selection, op, modulus, bindings, every=every)
+            if not moduli:
+                cells += _on_first_modulus(selection, op, bindings, every)
+    return list(dict.fromkeys(cells))
+
+
+def _fallback_moduli() -> Iterator[Params]:
+    for name in dict.fromkeys(["rand256", "sm2", *parameters.RANDOM_NAMES, *parameters.names()]):
+        yield parameters.resolve(name)
+
+
+def _on_first_modulus(
+    selection: Selection, op: Operation, bindings: Sequence[Binding], every: bool
+) -> list[Cell]:
+    """Each configuration on the first named modulus that it takes."""
+    cells: list[Cell] = []
+    for modulus in _fallback_moduli():
+        placed = {cell.configuration for cell in cells}
+        found = expand(selection, op, modulus, bindings, every=every)
+        cells += [c for c in found if c.refusal() is None and c.configuration not in placed]
+        if cells and not every:
+            break
+    return cells or expand(selection, op, next(_fallback_moduli()), bindings)
+
+
+def from_experiment(name: str, variants: Sequence[str]) -> list[Cell]:
+    """An experiment's cells; if variants are named, only theirs."""
+    cells = experiments.load(name).cells
+    if not variants:
+        return cells
+    selections = [catalog.select(text) for text in variants]
+    chosen = [
+        cell
+        for cell in cells
+        if any(cell.configuration in s.configurations(cell.problem.op.name) for s in selections)
+    ]
+    if not chosen:
+        raise UsageError(f"the experiment {name} has no cell of {', '.join(variants)}")
+    return chosen

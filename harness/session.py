@@ -1,0 +1,184 @@
+"""The child's side of a Worker: one library and its jobs."""
+
+import ctypes
+import os
+import resource
+import signal
+import sys
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+import numpy as np
+
+from limbench.harness import abi
+from limbench.harness.abi import Items, Launch, Request
+from limbench.harness.errors import UsageError, VariantError
+from limbench.harness.gpu import Stopwatch
+from limbench.harness.numbers import Words
+from limbench.harness.telemetry import Reading, Sensors
+
+
+@dataclass(frozen=True)
+class Load:
+    """A batch to time, too large to send: random items, with known ones at known rows."""
+
+    count: int
+    rows: Sequence[int]
+    sample: Items
+    keep_bits: Sequence[Words]
+    set_bits: Sequence[Words]
+    """For each column, the masks that shape a random number."""
+
+    def items(self) -> Items:
+        generator = np.random.PCG64(self.count)
+        columns = []
+        for known, keep, force in zip(
+            self.sample.columns, self.keep_bits, self.set_bits, strict=True
+        ):
+            size = self.count * known.shape[1]
+            words = generator.random_raw(size // 2 + 1).view(np.uint32)[:size]
+            column = words.reshape(self.count, -1)
+            for word in np.flatnonzero(~keep[0] | force[0]):
+                column[:, word] = column[:, word] & keep[0, word] | force[0, word]
+            column[list(self.rows)] = known
+            columns.append(column)
+        return Items(columns, np.zeros(self.count, np.uint8))
+
+
+@dataclass(frozen=True)
+class Sample:
+    seconds: float
+    reading: Reading | None = None
+
+
+@dataclass
+class _Loaded:
+    job: abi.Job
+    rows: list[int]
+    items: Items
+    results: Items
+
+
+class Session:
+    def __init__(self) -> None:
+        self._jobs: dict[int, _Loaded] = {}
+        self._opened = 0
+
+    def ready(self) -> None:
+        """Answers once Python has started, which is not the variant's time."""
+
+    def load(self, path: Path, preload: Sequence[Path]) -> abi.Description:
+        for dependency in preload:
+            ctypes.CDLL(str(dependency))
+        self._library = abi.Library(path)
+        return self._library.describe()
+
+    def kernel(self, operation: str) -> abi.Kernel:
+        return self._library.kernel(operation)
+
+    def compute(self, request: Request, batches: Sequence[tuple[Items, Launch]]) -> list[Items]:
+        """The results of each batch in turn, all in one job."""
+        job = abi.Job(self._library, request)
+        results = []
+        for items, launch in batches:
+            job.upload(items)
+            job.launch(launch)
+            results.append(job.download())
+        job.close()
+        return results
+
+    def open(self, request: Request, load: Load) -> int:
+        """A job that holds the load, to be timed."""
+        job = abi.Job(self._library, request, self._watch.stream.value if self._watch else None)
+        try:
+            loaded = _Loaded(job, list(load.rows), load.items(), job.blank_results(load.count))
+        except MemoryError:
+            job.close()
+            raise abi.OutOfMemoryError(f"too little host memory for {load.count} items") from None
+        job.upload(loaded.items)
+        self._opened += 1
+        self._jobs[self._opened] = loaded
+        return self._opened
+
+    def close(self, number: int) -> None:
+        self._jobs.pop(number).job.close()
+
+    def poison(self, number: int) -> None:
+        """Leaves no right answer in the job, even in a library that does not poison by itself."""
+        loaded = self._jobs[number]
+        decoys = [np.roll(column, 1, axis=0) ^ np.uint32(2) for column in loaded.items.columns]
+        loaded.job.upload(Items(decoys, loaded.items.status))
+        loaded.job.launch(Launch())
+        loaded.job.upload(loaded.items)
+        for array in (*loaded.results.columns, loaded.results.status):
+            array.view(np.uint8).fill(abi.POISON)
+
+    def time_launch(self, number: int, launch: Launch) -> Sample:
+        job = self._jobs[number].job
+        if self._watch is None:
+            start = time.perf_counter()
+            job.launch(launch)
+            return Sample(time.perf_counter() - start)
+        self._watch.start(lambda: job.launch(launch))
+        reading = self._sensors.read()  # while the kernel runs
+        seconds = self._watch.seconds()
+        self._watch.device_is_idle()
+        return Sample(seconds, reading)
+
+    def time_round_trip(self, number: int, launch: Launch) -> Sample:
+        """From host memory to host memory."""
+        loaded = self._jobs[number]
+        start = time.perf_counter()
+        loaded.job.upload(loaded.items)
+        loaded.job.launch(launch)
+        loaded.job.download(loaded.results)
+        return Sample(time.perf_counter() - start)
+
+    def results(self, number: int) -> tuple[Items, int]:
+        """The results at the known rows, and how many of all the items were left unwritten."""
+        loaded = self._jobs[number]
+        results = loaded.job.download(loaded.results)
+        return results.at(loaded.rows), int(np.count_nonzero(results.status == abi.POISON))
+
+    @cached_property
+    def _watch(self) -> Stopwatch | None:
+        return Stopwatch() if self._library.describe().device == abi.Device.CUDA else None
+
+    @cached_property
+    def _sensors(self) -> Sensors:
+        return Sensors()
+
+
+def _die_with_parent() -> None:
+    """Standard input closes when the parent ends, however it ends and whatever the library does."""
+    os.read(0, 1)
+    os._exit(1)
+
+
+def serve(connection: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    session = Session()
+    while True:
+        try:
+            method, args, kwargs = connection.recv()
+        except EOFError:
+            return
+        try:
+            reply = getattr(session, method)(*args, **kwargs)
+        except (UsageError, VariantError) as error:
+            reply = error
+        connection.send(reply)
+
+
+if __name__ == "__main__":
+    # Under its own name, or the parent could not unpickle this module's classes.
+    from limbench.harness import session
+
+    session.serve(Connection(int(sys.argv[1])))

@@ -1,0 +1,133 @@
+"""Reading CSV as people save it: any common encoding, delimiter and header style."""
+
+import codecs
+import csv
+import io
+import itertools
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TextIO
+
+from limbench.harness.errors import UsageError
+
+MAX_LINE_CHARACTERS = 1 << 20
+_MAX_LINES_ABOVE_HEADER = 100
+_DELIMITERS = ",;\t|"
+
+
+@dataclass(frozen=True)
+class Record:
+    source: str
+    line: int
+    cells: dict[str, str]
+    positions: dict[str, int]
+
+    def error(self, column: str, message: object) -> UsageError:
+        place = f"line {self.line}, column {self.positions[column] + 1} ({column})"
+        return UsageError(f"{self.source}, {place}: {message}")
+
+
+class Table:
+    """The named columns of a file, row by row. Other columns are passed over."""
+
+    def __init__(
+        self, file: TextIO, source: str, required: Sequence[str], optional: Sequence[str]
+    ) -> None:
+        self._file, self.source, self._line = file, source, 0
+        self._lines = self._read_lines()
+        self._delimiter, self._header = self._find_header(required)
+        wanted = [name for name in (*required, *optional) if name in self._header]
+        if repeated := [name for name in wanted if self._header.count(name) > 1]:
+            raise UsageError(f"{source}, line {self._line}: there are two columns {repeated[0]}")
+        self.positions = {name: self._header.index(name) for name in wanted}
+
+    def __iter__(self) -> Iterator[Record]:
+        reader = csv.reader(
+            self._lines, delimiter=self._delimiter, skipinitialspace=True, strict=True
+        )
+        try:
+            for row in reader:
+                if any(cell.strip() for cell in row) and _names(row) != self._header:
+                    yield self._record(row)
+        except csv.Error as error:
+            raise UsageError(f"{self.source}, line {self._line}: broken quoting: {error}") from None
+
+    def _record(self, row: list[str]) -> Record:
+        if any(cell.strip() for cell in row[len(self._header) :]):
+            raise UsageError(
+                f"{self.source}, line {self._line}, column {len(self._header) + 1}: "
+                f"the row has {len(row)} cells, and the header has {len(self._header)}"
+            )
+        cells = {
+            name: row[at].strip() if at < len(row) else "" for name, at in self.positions.items()
+        }
+        return Record(self.source, self._line, cells, self.positions)
+
+    def _read_lines(self) -> Iterator[str]:
+        while line := self._file.readline(MAX_LINE_CHARACTERS + 1):
+            self._line += 1
+            if len(line) > MAX_LINE_CHARACTERS:
+                limit = f"{MAX_LINE_CHARACTERS} characters"
+                raise UsageError(f"{self.source}, line {self._line}: longer than {limit}")
+            if "\0" in line:
+                raise UsageError(f"{self.source}, line {self._line}: this is not a text file")
+            if not line.lstrip(' \t"').startswith("#"):
+                yield line.lstrip("\ufeff").rstrip("\r\n\x1a \t") + "\n"
+
+    def _find_header(self, required: Sequence[str]) -> tuple[str, list[str]]:
+        """The first line that names every required column, under whichever delimiter."""
+        best: tuple[int, list[str]] = (0, [])
+        for line in itertools.islice(self._lines, _MAX_LINES_ABOVE_HEADER):
+            for delimiter in _DELIMITERS:
+                try:
+                    names = _names(
+                        next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+                    )
+                except csv.Error:
+                    continue
+                if set(required) <= set(names):
+                    return delimiter, names
+                if line.strip() and (
+                    not best[0] or _found(required, names) > _found(required, best[1])
+                ):
+                    best = (self._line, names)
+        needed = f"a header with the column{'s' * (len(required) > 1)} {', '.join(required)}"
+        if not best[0]:
+            raise UsageError(f"{self.source} is empty; it needs {needed}")
+        missing = ", ".join(name for name in required if name not in best[1])
+        raise UsageError(f"{self.source}, line {best[0]}: no column {missing}; it needs {needed}")
+
+
+def _found(required: Sequence[str], names: list[str]) -> int:
+    return len(set(required) & set(names))
+
+
+def _names(row: list[str]) -> list[str]:
+    return [cell.strip().lower() for cell in row]
+
+
+@contextmanager
+def open_table(
+    path: Path, required: Sequence[str], optional: Sequence[str] = ()
+) -> Iterator[Table]:
+    """`-` is standard input."""
+    piped = str(path) == "-"
+    try:
+        raw = open(sys.stdin.fileno() if piped else path, "rb", closefd=not piped)  # noqa: PTH123, SIM115
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}") from None
+    with raw:
+        # Numbers are ASCII, so bytes of another encoding can only be in cells that are not read.
+        text = io.TextIOWrapper(raw, _encoding(raw.peek(4)[:4]), errors="replace", newline=None)
+        yield Table(text, "standard input" if piped else str(path), required, optional)
+
+
+def _encoding(start: bytes) -> str:
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if len(start) >= 2 and (start[0] == 0) != (start[1] == 0):
+        return "utf-16-be" if start[0] == 0 else "utf-16-le"
+    return "utf-8-sig"

@@ -1,0 +1,3 @@
+from limbench.cli import main
+
+main()

@@ -1,0 +1,68 @@
+"""The command line. Commands import the harness when they run, so that --help is quick."""
+
+import os
+import signal
+import sys
+
+import typer
+
+from limbench import __version__
+from limbench.cli import verify
+from limbench.harness.errors import UsageError, VariantError
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command("list")(verify.list_variants)
+app.command()(verify.build)
+app.command()(verify.check)
+app.command("eval")(verify.evaluate)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"limbench {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    _version: bool = typer.Option(
+        False, "--version", callback=_show_version, is_eager=True, help="Show the version."
+    ),
+) -> None:
+    """Check, time and disassemble big modular arithmetic on GPUs.
+
+    Exit status: 0 success, 1 a wrong result or a regression, 2 bad usage or input.
+    """
+
+
+def _leave(status: int, message: object = None) -> None:
+    """Without waiting for threads that are still in a compiler or a worker."""
+    try:
+        if message:
+            print(f"limbench: {message}", file=sys.stderr, flush=True)
+        sys.stdout.flush()
+    finally:
+        os._exit(status)
+
+
+def main() -> None:
+    # A scheduler's SIGTERM unwinds as Ctrl-C does, so that nothing half-written is left.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        app(prog_name="limbench")
+    except UsageError as error:
+        _leave(2, error)
+    except VariantError as error:
+        _leave(1, f"{error.status}: {error}")
+    except OSError as error:
+        _leave(2, f"{error.filename}: {error.strerror}" if error.filename else error.strerror)
+    except SystemExit as stop:
+        if stop.code == 128 + signal.SIGINT:
+            _leave(stop.code, "interrupted")
+        raise

@@ -1,0 +1,91 @@
+"""The options that commands share, and the cells that they select."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from limbench.harness.errors import UsageError, one_of
+
+if TYPE_CHECKING:
+    from limbench.harness.cells import Cell
+
+Variants = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[VARIANT]...",
+        help="NAME, NAME:knob=value,... or the path of a variant's directory.",
+        show_default=False,
+    ),
+]
+Ops = Annotated[
+    list[str] | None, typer.Option("--op", metavar="OP", help="An operation. May be repeated.")
+]
+ParamsList = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--params", metavar="P", help="A name, a modulus or a YAML file. May be repeated."
+    ),
+]
+Binding = Annotated[
+    str | None,
+    typer.Option(
+        metavar="compile|run|item",
+        help="Bind the modulus at compile time, at run time, or for each item.",
+    ),
+]
+Backend = Annotated[
+    str | None,
+    typer.Option(metavar="host|cuda", help="Where to compute. Default: the GPU, if there is one."),
+]
+Experiment = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="Take the cells from an experiment, by name or file. Variants then narrow it.",
+    ),
+]
+Arch = Annotated[
+    str | None, typer.Option(metavar="sm_NN", help="Default: this GPU's, or else sm_90.")
+]
+Jobs = Annotated[
+    int | None, typer.Option("--jobs", "-j", min=1, help="Parallel jobs. Default: every core.")
+]
+TimeLimit = Annotated[
+    float,
+    typer.Option(
+        "--timeout", metavar="SECONDS", min=0.1, max=1e6, help="The limit on one call of a variant."
+    ),
+]
+Results = Annotated[Path, typer.Option(metavar="DIR", help="The directory of stored runs.")]
+
+TIME_LIMIT = 120.0
+RESULTS = Path("results")
+
+
+def backend(name: str | None) -> str | None:
+    return name and one_of("back end", name, ["host", "cuda"])
+
+
+def arch(name: str | None) -> str:
+    from limbench.harness import gpu, toolchain
+
+    return name or (found.arch if (found := gpu.find()) else toolchain.DEFAULT_ARCH)
+
+
+def cells(
+    variants: list[str] | None,
+    ops: list[str] | None,
+    params: list[str] | None,
+    binding: str | None,
+    experiment: str | None = None,
+    *,
+    every: bool = False,
+) -> list["Cell"]:
+    from limbench.harness import selecting
+
+    if experiment is None:
+        return selecting.matrix(variants or [], ops or [], params or [], binding, every=every)
+    if ops or params or binding:
+        raise UsageError("an experiment has its own operations, parameters and bindings")
+    return selecting.from_experiment(experiment, variants or [])

@@ -1,0 +1,45 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from limbench.harness import gpu
+from limbench.harness.build import HOST
+
+ROOT = Path(__file__).parent.parent
+
+# Tests change directory, and should still find each other's libraries.
+os.environ.setdefault("LIMBENCH_CACHE", str(ROOT / "build" / "cache"))
+
+
+@pytest.fixture
+def device():
+    if (found := gpu.find()) is None:
+        pytest.skip("needs an NVIDIA GPU, and this machine has none")
+    return found
+
+
+@pytest.fixture(params=["host", "cuda"])
+def backend(request):
+    if request.param == "cuda":
+        request.getfixturevalue("device")
+    return request.param
+
+
+@pytest.fixture
+def target(backend):
+    return HOST if backend == "host" else gpu.require().arch
+
+
+@pytest.fixture
+def vectors():
+    directory = Path(os.environ.get("LIMBENCH_VECTORS") or ROOT.parent / "shared" / "vectors")
+    if not directory.is_dir():
+        pytest.skip("the public test vectors are absent; set LIMBENCH_VECTORS to their directory")
+    return directory
+
+
+@pytest.fixture
+def workdir(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
