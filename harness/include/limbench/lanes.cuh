@@ -37,6 +37,12 @@ struct Lanes {
     return ptx::ballot(vote) >> first & (0xffffffff >> (kWarpThreads - Count));
   }
 
+  // A condition that is safe to branch on around these calls: whether any thread that must keep
+  // step with this one has the need.
+  LIMBENCH_DEVICE static bool anyone_needs(bool need) {
+    return Count == 1 ? need : ptx::ballot(need) != 0;
+  }
+
   // The OR of the group's values, in every lane.
   LIMBENCH_DEVICE static u32 merge(u32 value) {
 #pragma unroll
