@@ -1,0 +1,28 @@
+summary: one number across several lanes, with shuffles and ballot-resolved carries
+citation: after NVIDIA's CGBN; Emmart, Luitjens, Weems and Woolley 2016
+source: field.cuh
+field: cgbn_style::Field
+ops:
+  add:
+  sub:
+  mul:
+  sqr:
+  inv: {max_bits: 544}
+  exp:
+constant_time: true
+knobs:
+  lanes:
+    summary: threads that share one number
+    values:
+      1: {max_bits: 1024}
+      2: {max_bits: 2048}
+      4:
+      8:
+      16:
+      32:
+  method:
+    summary: a constant-time fixed window, or the plain binary method
+    ops: [exp]
+    values:
+      window:
+      binary: {constant_time: false}
