@@ -1,0 +1,160 @@
+// Montgomery multiplication on the double-precision pipe.
+#pragma once
+
+#include <bit>
+
+#include "limbench/field.cuh"
+#include "limbench/modulus.cuh"
+#include "montgomery.cuh"
+
+namespace limbench::dpf {
+
+template <class Config>
+class Field {
+ public:
+  static constexpr int kWords = Config::kWords;
+  static constexpr int kLanes = Config::lanes;
+  static constexpr int kLimbBits = dpf::kLimbBits;
+
+ private:
+  // Two spare bits make R >= 4p.
+  static constexpr int K = ceil_div(32 * kWords + 2, kLimbBits* kLanes);
+  static constexpr bool kTabulated = kLanes == 1 && !Config::kModulusPerItem;
+  using Split =
+      std::conditional_t<Config::split == Config::Split::offset, OffsetSplit, SubnormalSplit>;
+
+ public:
+  using Element = Share<K, kLanes>;
+  static constexpr int kRadixBits = kLimbBits * K * kLanes;
+
+  struct Constants {
+    Element p[kLanes];
+    Element r_squared[kLanes];
+    typename Split::Factor factors[K];  // of p[0]
+    u64 minus_inverse;
+  };
+
+  static constexpr Constants prepare(const Limbs<kWords>& p) {
+    const Limbs<kWords> r_squared = power_of_two(2 * kRadixBits, p);
+    Constants constants{};
+    for (int i = 0; i < K * kLanes; ++i) {
+      constants.p[i / K].limb[i % K] = limb_at<kWords>(p.limb, kLimbBits * i);
+      constants.r_squared[i / K].limb[i % K] = limb_at<kWords>(r_squared.limb, kLimbBits * i);
+    }
+    for (int i = 0; i < K; ++i) constants.factors[i] = Split::constant(constants.p[0].limb[i]);
+    constants.minus_inverse = minus_inverse_of(p.limb);
+    return constants;
+  }
+
+  LIMBENCH_DEVICE explicit Field(const Constants& constants)
+      : modulo_{constants.p[Lanes<kLanes>::index()], constants.minus_inverse, constants.factors},
+        r_squared_(constants.r_squared[Lanes<kLanes>::index()]) {}
+
+  // Finds R^2 mod p by squaring and doubling, without a division.
+  //
+  // A narrow p would need thousands of doublings to reach R. So values are kept below 2m instead
+  // of 2p, where m is p shifted into [R / 8, R / 4). Products keep that bound too, since
+  // (2m)^2 / R + p < 2m. They climb to R^3, and a last product with 1 falls to at most p.
+  LIMBENCH_DEVICE static Field bind(const u32* modulus)
+    requires(!kTabulated)
+  {
+    const Modulo modulo{Element::template read<kWords>(modulus), minus_inverse_of(modulus)};
+    const Element m = Element::template read<kWords>(modulus, kRadixBits - 2 - width_of(modulus));
+
+    // R / 8, which stands for 2^-3. Three doublings make it 1.
+    const u64 top = Lanes<kLanes>::index() == kLanes - 1 ? u64{1} << (kLimbBits - 3) : 0;
+    Element power = Element::of([&](int i) { return i == K - 1 ? top : 0; });
+#pragma unroll 1
+    for (int i = 0; i < 3; ++i) power = add_modulo_twice(m, power, power);
+
+    constexpr u32 kExponent = 2 * kRadixBits;
+#pragma unroll 1
+    for (u32 bit = std::bit_floor(kExponent); bit != 0; bit /= 2) {
+      power = modulo.sqr(power);
+      if (kExponent & bit) power = add_modulo_twice(m, power, power);
+    }
+    return Field(modulo, modulo.mul(power, Element::one()));
+  }
+
+  // The operand is below R / 4, and R^2 mod p is at most p.
+  LIMBENCH_DEVICE Element load(const u32* words) const {
+    return checked(modulo_.mul(Element::template read<kWords>(words), r_squared_));
+  }
+
+  // The product with 1 is below 1 + p.
+  LIMBENCH_DEVICE void store(u32* words, const Element& x) const {
+    const Element value = modulo_.mul(checked(x), Element::one());
+    Element less_p = value + modulo_.p.complement();
+    const bool is_p = less_p.carry() != 0;
+    Element::select(is_p, Element{}, value).template write<kWords>(words);
+  }
+
+  LIMBENCH_DEVICE Element add(const Element& a, const Element& b) const {
+    return checked(add_modulo_twice(modulo_.p, checked(a), checked(b)));
+  }
+
+  LIMBENCH_DEVICE Element sub(const Element& a, const Element& b) const {
+    Element difference = checked(a) + checked(b).complement();
+    Element lifted = difference + modulo_.p + modulo_.p;
+    const bool negative = difference.carry() == 0;
+    lifted.carry();
+    return checked(select(negative, lifted, difference));
+  }
+
+  // Below (2p)^2 / R + p, which is at most 2p.
+  LIMBENCH_DEVICE Element mul(const Element& a, const Element& b) const {
+    return checked(modulo_.mul(checked(a), checked(b)));
+  }
+
+  LIMBENCH_DEVICE Element sqr(const Element& a) const { return checked(modulo_.sqr(checked(a))); }
+
+  LIMBENCH_DEVICE static Element select(bool condition, const Element& a, const Element& b) {
+    return Element::select(condition, a, b);
+  }
+
+ private:
+  using Modulo = Montgomery<Element, Split, kTabulated>;
+
+  LIMBENCH_DEVICE Field(const Modulo& modulo, const Element& r_squared)
+      : modulo_(modulo), r_squared_(r_squared) {}
+
+  LIMBENCH_ANYWHERE static constexpr u64 minus_inverse_of(const u32* p) {
+    return (0 - word_inverse(limb_at<kWords>(p, 0))) & kLimbMask;
+  }
+
+  LIMBENCH_DEVICE static int width_of(const u32* words) {
+    u32 top = 0;
+    int width = 0;
+#pragma unroll 4
+    for (int i = 0; i < kWords; ++i) {
+      top = words[i] != 0 ? words[i] : top;
+      width = words[i] != 0 ? 32 * i : width;
+    }
+#pragma unroll
+    for (int step = 16; step > 0; step /= 2) width += top >> (width % 32 + step) != 0 ? step : 0;
+    return width + 1;
+  }
+
+  // x + 2(R - m), whose carry is 2 if x >= 2m, and else 1.
+  LIMBENCH_DEVICE static Element less_twice(const Element& m, const Element& x) {
+    return x + m.complement() + m.complement();
+  }
+
+  // a + b mod 2m, for a and b below 2m <= R / 2.
+  LIMBENCH_DEVICE static Element add_modulo_twice(const Element& m, const Element& a,
+                                                  const Element& b) {
+    Element sum = a + b, reduced = less_twice(m, sum);
+    sum.carry();
+    return select(reduced.carry() == 2, reduced, sum);
+  }
+
+  LIMBENCH_DEVICE const Element& checked(const Element& x) const {
+    LIMBENCH_ASSERT(less_twice(modulo_.p, x).carry() == 1);
+    return x;
+  }
+
+  Modulo modulo_;
+  Element r_squared_;
+};
+
+}  // namespace limbench::dpf

@@ -1,0 +1,31 @@
+summary: 52-bit limbs in doubles, multiplied on the FP64 pipe, in one lane or across several
+citation: DPF, as described in Xiong et al. 2025, "gECC", sections 2.2.2 and 4.1.1
+source: field.cuh
+field: dpf::Field
+ops:
+  add:
+  sub:
+  mul:
+  sqr:
+  inv: {max_bits: 544}
+  exp:
+constant_time: true
+knobs:
+  lanes:
+    summary: threads that share one number
+    values:
+      1: {max_bits: 1024}
+      2: {max_bits: 2048}
+      4:
+      8:
+      16:
+      32:
+  split:
+    summary: how the halves of a product become integers; by underflow, or by the published offsets
+    values: [subnormal, offset]
+  method:
+    summary: a constant-time fixed window, or the plain binary method
+    ops: [exp]
+    values:
+      window:
+      binary: {constant_time: false}
