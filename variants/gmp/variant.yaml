@@ -1,0 +1,23 @@
+summary: The CPU baseline, on GMP's low-level functions and every core
+citation: The GNU Multiple Precision Arithmetic Library
+source: operations.hpp
+algorithm: gmp
+device: cpu
+libraries: gmp
+ops: [add, sub, mul, sqr, inv, wide-mul, wide-sqr, exp]
+max_bits: 8192
+bindings: [run, item]
+constant_time: false
+knobs:
+  threads:
+    summary: how many threads share the items; all is one for each core that the process may use
+    values:
+      all: {number: 0}
+      1:
+    range: [1, 4096]
+  method:
+    summary: mpn_sec_powm, whose time does not depend on the base or exponent, or the faster mpz_powm
+    ops: [exp]
+    values:
+      sec-powm:
+      powm: {constant_time: false}
