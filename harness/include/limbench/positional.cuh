@@ -2,6 +2,8 @@
 // variant supplies only what sets it apart: how to multiply.
 #pragma once
 
+#include <bit>
+
 #include "limbench/field.cuh"
 #include "limbench/modulus.cuh"
 
@@ -29,6 +31,18 @@ class PositionalField : public Method {
   }
 
   LIMBENCH_DEVICE explicit PositionalField(const Constants& constants) : constants_(constants) {}
+
+  // Takes about log2(64N) + 2 products and 33 doublings, whatever the modulus.
+  LIMBENCH_DEVICE static PositionalField bind(const u32* modulus)
+    requires Method::kMontgomery
+  {
+    // The powers of two below p depend on its length. So work modulo a multiple that fills the top
+    // limb, and let one last product by 1 take R^3 from there to R^2 mod p.
+    PositionalField field = without_load(Element::read(modulus));
+    const Element r_cubed = without_load(filled(field.constants_.p)).r_cubed();
+    field.constants_.r_squared = Method::mul(r_cubed, Element{1}, field.constants_);
+    return field;
+  }
 
   LIMBENCH_DEVICE Element load(const u32* words) const {
     const Element factor = Method::kMontgomery ? constants_.r_squared : Element{1};
@@ -63,6 +77,41 @@ class PositionalField : public Method {
   }
 
  private:
+  // A field that lacks R^2, which only `load` needs.
+  LIMBENCH_DEVICE static PositionalField without_load(const Limbs<N>& p) {
+    return PositionalField({p, {}, 0 - word_inverse(p[0])});
+  }
+
+  // An odd multiple of p whose top limb is not zero: p (2^32 - 1)^k, for the least such k.
+  LIMBENCH_DEVICE static Limbs<N> filled(Limbs<N> p) {
+#pragma unroll 1
+    for (int step = 1; step < N; ++step) {
+      Limbs<N> shifted{};
+#pragma unroll
+      for (int i = 1; i < N; ++i) shifted[i] = p[i - 1];
+      p = select(p[N - 1] == 0, sub_cc(shifted, p), p);
+    }
+    LIMBENCH_ASSERT(p[N - 1] != 0);
+    return p;
+  }
+
+  // R^3 mod p, for a p whose top limb is not zero. That is the internal form of 2^(64N).
+  LIMBENCH_DEVICE Element r_cubed() const {
+    constexpr unsigned kExponent = 64 * N;
+    constexpr int kTopBit = std::bit_width(kExponent) - 1;
+    Element power{};
+    power[N - 1] = 1;
+    // From R / 2^32 to 2R, the internal form of 2.
+#pragma unroll 1
+    for (int step = 0; step < 33; ++step) power = add(power, power);
+#pragma unroll 1
+    for (int bit = kTopBit - 1; bit >= 0; --bit) {
+      power = sqr(power);
+      if (kExponent >> bit & 1) power = add(power, power);
+    }
+    return power;
+  }
+
   LIMBENCH_DEVICE const Element& checked(const Element& element) const {
     LIMBENCH_ASSERT(element < constants_.p);
     return element;
