@@ -5,7 +5,10 @@
 //                  Montgomery form, times R = 2^(64n); all else is plain.
 // Ranges:          takes [0, p), returns [0, p).
 // Cost:            mpn_mul_n or mpn_sqr, and n rows of mpn_addmul_1. No step of a chain allocates.
-// Deviations:      none. Of all these, only mpn_sec_powm is constant-time.
+// Deviations:      none.
+//
+// Only exp by mpn_sec_powm is constant-time. Montgomery's rows beat mpn_tdiv_qr up to about 4096
+// bits; beyond that they are a little slower, and are kept so that there is one method.
 #pragma once
 
 #include "chains.hpp"

@@ -1,7 +1,7 @@
 // Reduction modulo a generalised Mersenne prime, by additions alone and without a branch.
 //
 // Write p = t^N + d[N-1] t^(N-1) + ... + d[0] for t = 2^32, with each digit d[j] in {-1, 0, 1}.
-// The usual table of column sums, such as Szerwinski and Gueneysu's Algorithm 3 for P-224, is the
+// The usual table of column sums, such as Szerwinski and Güneysu's Algorithm 3 for P-224, is the
 // remainder of the product as a polynomial in t. Long division gives the same columns from the
 // digits alone, and computes only once the sums that the table repeats.
 //

@@ -15,7 +15,8 @@ namespace limbench {
 //   mul(a, b, constants)  in [0, p), for any a and for b < p
 //   sqr(a, constants)     in [0, p), for a < p
 //
-// and, if it has a separate product, wide_mul(a, b) and wide_sqr(a).
+// and, if it has a separate product, wide_mul(a, b) and wide_sqr(a). With kMontgomery the field
+// also binds on the device.
 template <int N, class Method>
 class PositionalField : public Method {
  public:
