@@ -28,6 +28,9 @@ class Field {
   static constexpr int kLimbBits = 32;
   static constexpr int kRadixBits = 32 * kLimbsPerLane * kDigits;
 
+  // Up to 16 limbs fit 128 registers, and so leave room for four warps on each scheduler.
+  static constexpr int kExpBlocksPerSm = kLimbsPerLane <= 16 ? 2 : 1;
+
   using Element = Limbs<kLimbsPerLane>;
   using Constants = MontgomeryConstants<kWords>;
 

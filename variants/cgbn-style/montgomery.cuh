@@ -25,7 +25,7 @@ struct Montgomery {
 
   LIMBENCH_DEVICE Digit mul(const Digit& a, const Digit& b) const {
     Accumulators<L> sum;
-#pragma unroll 1
+#pragma unroll kLanesPerTrip
     for (int lane = 0; lane < Digits; ++lane) {
 #pragma unroll
       for (int i = 0; i < L; ++i) {
@@ -46,7 +46,7 @@ struct Montgomery {
     const bool top_bit = a[L - 1] >> 31;
 
     Accumulators<L> sum;
-#pragma unroll 1
+#pragma unroll kLanesPerTrip
     for (int lane = 0; lane < Digits; ++lane) {
 #pragma unroll
       for (int i = 0; i < L; ++i) {
@@ -63,6 +63,9 @@ struct Montgomery {
   }
 
  private:
+  // Short products are unrolled whole. Long ones would only crowd the instruction cache.
+  static constexpr int kLanesPerTrip = Digits * L * (L + 4) <= 256 ? Digits : 1;
+
   // Clears the lowest limb of the whole sum. Returns the lowest limb of the lane above, and in the
   // highest lane the cleared one, which is the zero that belongs there.
   LIMBENCH_DEVICE u32 reduce_limb(Accumulators<L>& sum) const {

@@ -10,6 +10,8 @@
 // Deviations:      the paper gives all items one exponent, so its warps never diverge.
 #pragma once
 
+#include <algorithm>
+
 #include "limbench/field.cuh"
 
 namespace limbench::ops {
@@ -49,17 +51,25 @@ class PowerTable {
 
   // Reads every entry, so that no address depends on the digit.
   LIMBENCH_DEVICE Element lookup(const F& field, u32 digit) const {
-    Element found = entries_[0].value;
+    Element found{};
 #pragma unroll 1
-    for (u32 i = 1; i < kEntries; ++i) {
-      const Element entry = entries_[i].value;
-      found = field.select(i == digit, entry, found);
+    for (u32 first = 0; first < kEntries; first += kInFlight) {
+#pragma unroll
+      for (u32 i = 0; i < kInFlight; ++i) {
+        const Element entry = entries_[first + i].value;
+        found = field.select(first + i == digit, entry, found);
+      }
     }
     return found;
   }
 
  private:
   static constexpr int kEntries = 1 << WindowBits;
+
+  // Entries that are fetched together, to share one wait for memory. They take about the
+  // registers that a product's accumulators leave idle meanwhile.
+  static constexpr u32 kInFlight =
+      std::min<u32>(kEntries, sizeof(Element) <= 64 ? 4 : sizeof(Element) <= 128 ? 2 : 1);
 
   // Aligned for the widest load.
   struct alignas(sizeof(Element) % 16 == 0 ? 16 : alignof(Element)) Entry {
