@@ -2,8 +2,8 @@
 //
 // Source:          the layout of NVIDIA's CGBN: interleaved rows, limbs passed by shuffles, and
 //                  carries resolved by ballots. None of its code.
-// Representation:  T lanes of L = ceil(N / T) 32-bit limbs, least significant first, padded with
-//                  zeros, times R = 2^(32n). Here n is N rounded up to whole lanes.
+// Representation:  N 32-bit limbs in T lanes of L = ceil(N / T), least significant first, padded
+//                  with zeros, times R = 2^(32n). Here n is N rounded up to a multiple of L.
 // Ranges:          takes [0, p), returns [0, p).
 // Cost:            in each lane, n(2L + 1) multiplications and 3n shuffles; n(3L + 3) / 2
 //                  multiplications to square.

@@ -62,7 +62,7 @@ LIMBENCH_DEVICE typename Number::Digit normalised(const u32* modulus) {
 // Doubling modulo the normalised p takes R / 2 to 2^n R, where R = 2^(32n), and five Montgomery
 // squarings take that to R^2. These values are right modulo p, but not yet below it.
 //
-// No branch depends on the modulus. The addresses that are read show its length in words.
+// Of the modulus, only its length in words bears on any branch or address.
 template <int Words, int LaneCount, int L, int Digits>
 LIMBENCH_DEVICE Limbs<L> radix_squared(const Montgomery<LaneCount, L, Digits>& montgomery,
                                        const u32* modulus) {

@@ -1,5 +1,5 @@
 summary: one number across several lanes, with shuffles and ballot-resolved carries
-citation: after NVIDIA's CGBN; Emmart, Luitjens, Weems and Woolley 2016
+citation: after NVIDIA's CGBN library, github.com/NVlabs/CGBN
 source: field.cuh
 field: cgbn_style::Field
 ops:
@@ -14,9 +14,9 @@ knobs:
   lanes:
     summary: threads that share one number
     values:
-      1: {max_bits: 1024}
-      2: {max_bits: 2048}
-      4:
+      1: {max_bits: 544}
+      2: {max_bits: 1024}
+      4: {max_bits: 2048}
       8:
       16:
       32:
