@@ -29,9 +29,11 @@ _HOST_FLAGS = ("-O2", "-pthread", "-ffp-contract=off", "-U_FORTIFY_SOURCE", *_HI
 # nvcc always optimises device code. Its -O is for the host side, which is never timed.
 _CUDA_FLAGS = (
     *("-std=c++20", "-lineinfo", "--expt-relaxed-constexpr"),
+    *("--resource-usage", "--no-device-link"),
     *(f"-Xcompiler={flag}" for flag in _HIDDEN),
 )
 _EXPORTS = "{ global: limbench_variant; local: *; };\n"
+_REPORT = re.compile(r"^ptxas info|bytes stack frame")
 _MAX_ERROR_LINES, _MAX_ERROR_COLUMNS = 30, 240
 
 
@@ -168,7 +170,7 @@ def _compile(recipe: Recipe) -> None:
                 *_compiler(recipe.target),
                 *recipe.all_flags,
                 *(f"-I{link}" for link in links if "/" not in link),
-                *("-shared", source, "-o", "library.so", *_link_flags(recipe)),
+                *("-shared", str(source), "-o", "library.so", *_link_flags(recipe)),
             ],
             cwd=work,
             stdout=subprocess.PIPE,
@@ -179,6 +181,7 @@ def _compile(recipe: Recipe) -> None:
         )
         if done.returncode != 0:
             raise VariantError(Status.BUILD_FAILED, _complaint(recipe, done.stdout, links))
+        paths.write_text(recipe.path.with_suffix(".log"), done.stdout)
         with paths.replacing(recipe.path) as target:
             target.write_bytes((work / "library.so").read_bytes())
 
@@ -211,7 +214,7 @@ def _complaint(recipe: Recipe, output: str, links: dict[str, Path]) -> str:
         raise UsageError(f"cannot build {recipe.title}: the disk is full")
     names = "|".join(map(re.escape, links))
     output = re.sub(rf"(?<![\w/])({names})(?=/)", lambda match: str(links[match[1]]), output)
-    lines = [line for line in output.splitlines() if line.strip()]
+    lines = [line for line in output.splitlines() if line.strip() and not _REPORT.search(line)]
     first = next((i for i, line in enumerate(lines) if "error" in line), 0)
     shown = lines[max(0, first - 3) :][:_MAX_ERROR_LINES]
     shown = [line if "error" in line else line[:_MAX_ERROR_COLUMNS] for line in shown]

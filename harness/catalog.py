@@ -50,12 +50,12 @@ class Configuration:
     def fields(self) -> list["Configuration"]:
         return [value for _, value in self.settings if isinstance(value, Configuration)]
 
-    @property
-    def constant_time(self) -> bool:
+    def constant_time(self, op: str) -> bool:
         return (
             self.variant.constant_time
+            and self.variant.ops.get(op, Value()).constant_time
             and all(value.constant_time for _, value in self.values())
-            and all(field.constant_time for field in self.fields)
+            and all(field.constant_time(op) for field in self.fields)
         )
 
     def values(self) -> Iterator[tuple[str, Value]]:
@@ -74,7 +74,7 @@ class Configuration:
             return f"{op} takes the binding {' or '.join(problem.op.bindings)}"
         confined = [(variant.name, variant.limits)]
         if op in variant.ops:
-            confined.append((f"{op} in {variant.name}", variant.ops[op]))
+            confined.append((f"{op} in {variant.name}", variant.ops[op].limits))
         settings = dict(self.settings)
         confined += [(f"{variant.name}:{k}={settings[k]}", v.limits) for k, v in self.values()]
         for subject, limits in confined:

@@ -60,7 +60,7 @@ class Verdict:
     items: int = 0
     """How many results were compared with GMP's."""
 
-    def as_row(self, backend: str) -> dict[str, str | int]:
+    def as_row(self, backend: str) -> dict[str, object]:
         found = {"status": self.status, "items": self.items, "detail": self.detail}
         return {**self.cell.key, "backend": backend, **found}
 

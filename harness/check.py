@@ -1,5 +1,6 @@
 """Checking cells against GMP."""
 
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
@@ -20,6 +21,9 @@ from limbench.harness.worker import DEFAULT_TIME_LIMIT, Worker
 
 # Sizes around a warp, and a prime beyond a block, each with a block size and an occupancy.
 _BATCHES = ((0, 0, 0), (1, 0, 0), (31, 32, 0), (33, 64, 1), (263, 256, 2))
+
+# Threads that want the same right answers wait for the first, and do not each work them out.
+_ANSWERING = threading.Lock()
 
 
 def backend_of(target: str) -> str:
@@ -125,7 +129,9 @@ def check(worker: Worker, problem: Problem) -> int:
     # Right answers are the same under either shared binding, so they are worked out once.
     shared = problem if problem.binding is Binding.ITEM else replace(problem, binding=Binding.RUN)
     count = 0
-    for trials in _trials(shared, form_of(worker)):
+    with _ANSWERING:
+        planned = _trials(shared, form_of(worker))
+    for trials in planned:
         request = request_for(trials[0][0].problem, max(len(cases) for cases, _ in trials))
         batches = [
             (cases.inputs, _within(launch, kernel.max_block_threads)) for cases, launch in trials

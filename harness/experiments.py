@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from limbench.harness import catalog, paths
+from limbench.harness.catalog import Configuration, Selection
 from limbench.harness.cells import Cell, expand
 from limbench.harness.documents import Node, read_yaml
 from limbench.harness.errors import UsageError, one_of
 from limbench.harness.manifest import modulus_at
-from limbench.harness.operations import OPERATIONS, Binding
+from limbench.harness.operations import OPERATIONS, Binding, Operation
+from limbench.harness.params import Params
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,9 @@ class Experiment:
     path: Path
     summary: str
     cells: list[Cell]
+    batches: list[int]
+    energy: bool
+    archs: list[str]
 
 
 def files() -> dict[str, Path]:
@@ -30,9 +35,20 @@ def load(name: str) -> Experiment:
     """By its name, or by the path of its file."""
     is_path = name.endswith((".yaml", ".yml"))
     path = Path(name) if is_path else files()[one_of("experiment", name, files())]
-    keys = read_yaml(path).fields(["summary", "matrices"])
+    keys = read_yaml(path).fields(["summary", "matrices"], ["batches", "energy", "archs"])
     cells = [cell for matrix in keys["matrices"].items() for cell in _cells(matrix)]
-    return Experiment(path.stem, path, keys["summary"].text(), list(dict.fromkeys(cells)))
+    batches = [node.integer() for node in keys["batches"].items()] if "batches" in keys else []
+    if min(batches, default=1) < 1:
+        raise keys["batches"].error("a batch has at least one item")
+    return Experiment(
+        path.stem,
+        path,
+        keys["summary"].text(),
+        list(dict.fromkeys(cells)),
+        batches,
+        "energy" in keys and keys["energy"].boolean(),
+        list(keys["archs"].texts()) if "archs" in keys else [],
+    )
 
 
 def _cells(matrix: Node) -> Iterator[Cell]:
@@ -49,7 +65,18 @@ def _cells(matrix: Node) -> Iterator[Cell]:
     for params in map(modulus_at, keys["params"].items()):
         for op in map(OPERATIONS.__getitem__, keys["ops"].texts(OPERATIONS)):
             for selection in selections:
-                for binding in bindings or op.bindings[:1]:
-                    cells = expand(selection, op, params, [binding], every=every)
-                    # A variant that is not asked for by name is left out of what it cannot do.
-                    yield from (c for c in cells if named != ("all",) or c.refusal() is None)
+                cells = _expand(selection, op, params, bindings, every)
+                # A variant that is not asked for by name is left out of what it cannot do.
+                yield from (c for c in cells if named != ("all",) or c.refusal() is None)
+
+
+def _expand(
+    selection: Selection, op: Operation, params: Params, bindings: list[Binding], every: bool
+) -> list[Cell]:
+    """In each binding that is named, or else in each configuration's preferred one."""
+    if bindings:
+        return [c for b in bindings for c in expand(selection, op, params, [b], every=every)]
+    preferred: dict[Configuration, Cell] = {}
+    for cell in expand(selection, op, params, every=every):
+        preferred.setdefault(cell.configuration, cell)
+    return list(preferred.values())

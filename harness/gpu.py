@@ -14,8 +14,8 @@ from uuid import UUID
 from limbench.harness.errors import Status, UsageError, VariantError
 from limbench.harness.progress import say
 
-_MULTIPROCESSORS, _MAJOR, _MINOR = 16, 75, 76
-_OUT_OF_MEMORY = 2
+_MULTIPROCESSORS, _THREADS, _MAJOR, _MINOR = 16, 39, 75, 76
+_OUT_OF_MEMORY, _NOT_READY = 2, 600
 _NON_BLOCKING = 1
 
 # Not TMPDIR, which differs between users and between the jobs of a cluster.
@@ -29,6 +29,12 @@ class Gpu:
     multiprocessors: int
     memory_bytes: int
     uuid: str
+    threads_per_multiprocessor: int
+
+    def resident_threads(self, registers: int) -> int:
+        """Each of four schedulers has 16,384 registers, and hands them out in eights."""
+        warps = 16384 // (32 * -(-registers // 8) * 8)
+        return self.multiprocessors * min(self.threads_per_multiprocessor, 4 * 32 * warps)
 
 
 def slug(name: str) -> str:
@@ -72,11 +78,23 @@ def _probe() -> Gpu | str:
 
     arch = f"sm_{attribute(_MAJOR)}{attribute(_MINOR)}"
     identity = f"GPU-{UUID(bytes=uuid.raw)}"
-    return Gpu(name.value.decode(), arch, attribute(_MULTIPROCESSORS), memory.value, identity)
+    return Gpu(
+        name.value.decode(),
+        arch,
+        attribute(_MULTIPROCESSORS),
+        memory.value,
+        identity,
+        attribute(_THREADS),
+    )
 
 
 def find() -> Gpu | None:
     return found if isinstance(found := _probe(), Gpu) else None
+
+
+def default_arch() -> str:
+    """What to build for when nothing is said."""
+    return found.arch if (found := find()) else "sm_90"
 
 
 def require(instead: str = "") -> Gpu:
@@ -126,6 +144,9 @@ class Stopwatch:
         _call("cuEventRecord", self._start, self.stream)
         enqueue()
         _call("cuEventRecord", self._stop, self.stream)
+
+    def running(self) -> bool:
+        return bool(_driver().cuEventQuery(self._stop) == _NOT_READY)
 
     def seconds(self) -> float:
         """Waits for what `start` enqueued."""

@@ -43,6 +43,8 @@ class Limits:
 
 @dataclass(frozen=True)
 class Value:
+    """What a manifest says of an operation, or of one value of a knob."""
+
     limits: Limits = Limits()
     number: int | None = None
     """What the source sees, if the knob is a number."""
@@ -72,7 +74,7 @@ class Variant:
     algorithm_namespace: str | None = field(compare=False)
     on_gpu: bool = field(compare=False)
     backends: tuple[str, ...] = field(compare=False)
-    ops: dict[str, Limits] = field(compare=False)
+    ops: dict[str, Value] = field(compare=False)
     limits: Limits = field(compare=False)
     knobs: dict[str, Knob] = field(compare=False)
     constant_time: bool = field(compare=False)
@@ -139,7 +141,7 @@ def load(directory: Path) -> Variant:
         algorithm_namespace=text("algorithm"),
         on_gpu="device" not in keys or keys["device"].text(["gpu", "cpu"]) == "gpu",
         backends=keys["backends"].texts(BACKENDS) if "backends" in keys else BACKENDS,
-        ops={name: _limits(node.fields(optional=_LIMIT_KEYS)) for name, node in ops.items()},
+        ops={name: _value(name, node) for name, node in ops.items()},
         limits=_limits(keys),
         knobs={name: _knob(name, node) for name, node in knobs.items()},
         constant_time=keys["constant_time"].boolean(),

@@ -55,6 +55,15 @@ def _factors(p: int) -> list[int]:
     return [*small, *(p // d for d in small)]
 
 
+def extremes(problem: Problem, form: Form) -> list[int]:
+    """Edges for a timed chain, which 0 and 1 would make trivial."""
+    p = problem.params.p
+    edges = [*_landmarks(p, problem.params.words, form), *_patterns(p, 32, random.Random(p))[:16]]
+    into_form = pow(2, -form.radix_bits, p)
+    values = [*edges, *(value * into_form % p for value in edges)]
+    return [value for value in values if 1 < value % p < p - 1] or edges
+
+
 def field_rows(problem: Problem, form: Form, budget: int) -> list[Row]:
     """About `budget` rows: each pair of landmarks, then a sample of the other pairs.
 

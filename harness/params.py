@@ -83,7 +83,7 @@ def _named() -> dict[str, Params]:
 
 @cache
 def _seeded_modulus(bits: int) -> int:
-    """Top bit set and no special form; prime below RSA's sizes. Stored runs rely on these values."""
+    """Top bit set and no special form; prime below RSA's sizes. Stored runs rely on these."""
     digest = hashlib.shake_256(f"limbench rand{bits}".encode()).digest(bits // 8)
     value = int.from_bytes(digest, "big") | 1 << (bits - 1) | 1
     return int(gmpy2.next_prime(value)) if bits < 1024 else value

@@ -19,8 +19,11 @@ def say(message: str) -> None:
 
 
 @contextmanager
-def bar(title: str, total: int | None) -> Iterator[Callable[[int], None]]:
+def bar(title: str | None, total: int | None) -> Iterator[Callable[[int], None]]:
     """Yields the function that advances it. Where there is no terminal, a line now and then."""
+    if title is None:
+        yield lambda _: None
+        return
     if sys.stderr.isatty():
         from rich import progress
         from rich.console import Console
@@ -55,7 +58,10 @@ def cores() -> int:
 
 
 def in_parallel(
-    title: str, work: Callable[[Item], Outcome], items: Iterable[Item], jobs: int | None = None
+    title: str | None,
+    work: Callable[[Item], Outcome],
+    items: Iterable[Item],
+    jobs: int | None = None,
 ) -> list[Outcome]:
     """`work` on every item, in threads, behind a bar. The outcomes keep the items' order."""
     pending = list(items)

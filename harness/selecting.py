@@ -27,6 +27,7 @@ def matrix(
     cells: list[Cell] = []
     for selection in selections:
         own = [operation(name) for name in selection.variant.ops]
+        own = [op for op in own if set(bindings) <= set(op.bindings)] or own
         preferred = [next((op for op in own if op.name == "mul"), own[0])]
         for op in named_ops or (own if every else preferred):
             for modulus in moduli:

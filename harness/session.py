@@ -111,12 +111,15 @@ class Session:
     def poison(self, number: int) -> None:
         """Leaves no right answer in the job, even in a library that does not poison by itself."""
         loaded = self._jobs[number]
-        decoys = [np.roll(column, 1, axis=0) ^ np.uint32(2) for column in loaded.items.columns]
-        loaded.job.upload(Items(decoys, loaded.items.status))
-        loaded.job.launch(Launch())
+        lowest_words = loaded.items.columns[0][:, 0]
+        lowest_words ^= 2
         loaded.job.upload(loaded.items)
-        for array in (*loaded.results.columns, loaded.results.status):
-            array.view(np.uint8).fill(abi.POISON)
+        loaded.job.launch(Launch())
+        lowest_words ^= 2
+        loaded.job.upload(loaded.items)
+        loaded.results.status.fill(abi.POISON)
+        for column in loaded.results.columns:
+            column.view(np.uint8).fill(abi.POISON)
 
     def time_launch(self, number: int, launch: Launch) -> Sample:
         job = self._jobs[number].job
@@ -138,6 +141,21 @@ class Session:
         loaded.job.launch(launch)
         loaded.job.download(loaded.results)
         return Sample(time.perf_counter() - start)
+
+    def joules(self, number: int, launch: Launch, launches: int) -> float | None:
+        """For one launch, from so many in a row. None without an energy counter."""
+        job = self._jobs[number].job
+        if self._watch is None:
+            return None
+
+        def enqueue() -> None:
+            for _ in range(launches):
+                job.launch(launch)
+
+        self._watch.start(enqueue)
+        watts = self._sensors.mean_watts(self._watch.running)
+        seconds = self._watch.seconds()
+        return watts and watts * seconds / launches
 
     def results(self, number: int) -> tuple[Items, int]:
         """The results at the known rows, and how many of all the items were left unwritten."""

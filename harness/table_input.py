@@ -116,7 +116,7 @@ def open_table(
     """`-` is standard input."""
     piped = str(path) == "-"
     try:
-        raw = open(sys.stdin.fileno() if piped else path, "rb", closefd=not piped)  # noqa: PTH123, SIM115
+        raw = open(sys.stdin.fileno() if piped else path, "rb", closefd=not piped)  # noqa: SIM115
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
     with raw:

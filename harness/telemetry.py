@@ -1,11 +1,13 @@
 """The GPU's clock, power, temperature and throttling, from NVML. It never sets any of them."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from limbench.harness import gpu
 
+_SETTLING_SECONDS = 0.3
 _THROTTLE_REASONS = {
     0x04: "power-cap",
     0x08: "hardware-slowdown",
@@ -51,10 +53,23 @@ class Sensors:
             tuple(name for bit, name in _THROTTLE_REASONS.items() if reasons & bit),
         )
 
-    def joules(self) -> float | None:
-        """A counter that the driver advances about ten times a second."""
-        millijoules = self._ask(self._nvml.nvmlDeviceGetTotalEnergyConsumption)
-        return None if millijoules is None else millijoules / 1000
+    def mean_watts(self, busy: Callable[[], bool]) -> float | None:
+        """The whole board's power while `busy`, once it has settled.
+
+        The energy counter advances in ticks, so the window runs from one tick to another.
+        """
+        start, last = time.perf_counter(), None
+        ticks: list[tuple[float, int]] = []
+        while busy():
+            millijoules = self._ask(self._nvml.nvmlDeviceGetTotalEnergyConsumption)
+            now = time.perf_counter()
+            if millijoules != last and last is not None and now - start > _SETTLING_SECONDS:
+                ticks.append((now, millijoules))
+            last = millijoules
+            time.sleep(0.001)
+        if len(ticks) < 2:
+            return None
+        return (ticks[-1][1] - ticks[0][1]) / 1000 / (ticks[-1][0] - ticks[0][0])
 
     def driver_version(self) -> str:
         return str(self._ask(lambda _: self._nvml.nvmlSystemGetDriverVersion()) or "unknown")

@@ -13,8 +13,6 @@ from pathlib import Path
 
 from limbench.harness.errors import UsageError, one_of
 
-DEFAULT_ARCH = "sm_90"
-
 
 @cache
 def find_cuda_tool(name: str) -> Path | None:

@@ -28,7 +28,7 @@ class Worker:
         self, recipe: Recipe, time_limit: float = DEFAULT_TIME_LIMIT, under: Sequence[str] = ()
     ) -> None:
         """`under` is a tool, such as a profiler, to start the child with."""
-        library = build(recipe)
+        build(recipe)
         self.time_limit = max(time_limit, _START_SECONDS)
         self._connection, theirs = Pipe()
         search = [str(paths.PACKAGE.parent), *filter(None, [os.environ.get("PYTHONPATH")])]
@@ -44,10 +44,14 @@ class Worker:
         try:
             self.call(Session.ready)
             self.time_limit = time_limit
-            self.description = self.call(Session.load, library, recipe.preload)
+            self.load(recipe)
         except BaseException:
             self.close()
             raise
+
+    def load(self, recipe: Recipe) -> None:
+        """Later calls go to this library."""
+        self.description = self.call(Session.load, build(recipe), recipe.preload)
 
     @property
     def alive(self) -> bool:

@@ -5,8 +5,7 @@ import pytest
 
 from limbench.harness import gpu
 from limbench.harness.build import HOST
-
-ROOT = Path(__file__).parent.parent
+from support import ROOT
 
 # Tests change directory, and should still find each other's libraries.
 os.environ.setdefault("LIMBENCH_CACHE", str(ROOT / "build" / "cache"))

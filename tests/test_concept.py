@@ -1,4 +1,4 @@
-"""The field concept and the ABI carry fields and algorithms that are nothing like the first ones."""
+"""The field concept and the ABI carry fields and algorithms that are not positional."""
 
 import random
 from pathlib import Path

@@ -7,7 +7,7 @@ import sys
 import typer
 
 from limbench import __version__
-from limbench.cli import verify
+from limbench.cli import inspect, measure, verify
 from limbench.harness.errors import UsageError, VariantError
 
 app = typer.Typer(
@@ -21,6 +21,11 @@ app.command("list")(verify.list_variants)
 app.command()(verify.build)
 app.command()(verify.check)
 app.command("eval")(verify.evaluate)
+app.command()(inspect.sass)
+app.command(cls=measure.BenchCommand)(measure.bench)
+app.command()(measure.compare)
+app.command()(measure.report)
+app.command()(inspect.doctor)
 
 
 def _show_version(wanted: bool) -> None:

@@ -1,30 +1,16 @@
-"""Plain tables and verdicts on standard output."""
+"""Verdicts, for a terminal."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from limbench.analysis.tables import Table
+from limbench.analysis.units import short
 from limbench.harness.errors import Status
 from limbench.harness.progress import say
 
 if TYPE_CHECKING:
     from limbench.harness.cells import Verdict
-
-
-def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], right: int = 0) -> None:
-    """One line a row, whatever the terminal's width. The last `right` columns align right."""
-    lines = [list(header), *([str(cell) for cell in row] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        cells = [
-            cell.rjust(width) if i >= len(header) - right else cell.ljust(width)
-            for i, (cell, width) in enumerate(zip(line, widths, strict=True))
-        ]
-        print("  ".join(cells).rstrip())
-
-
-def short(params: str) -> str:
-    return params if len(params) <= 24 else f"{params[:12]}...{params[-8:]}"
 
 
 def print_verdicts(verdicts: Sequence["Verdict"], where: str) -> None:
@@ -35,10 +21,8 @@ def print_verdicts(verdicts: Sequence["Verdict"], where: str) -> None:
         reason = verdict.detail if verdict.status is Status.UNSUPPORTED else ""
         key = (label, short(problem.params.name), problem.binding, verdict.status, reason)
         groups.setdefault(key, []).append(problem.op.name)
-    print_table(
-        ["variant", "params", "binding", where, "ops"],
-        ([*key[:4], " ".join(ops) + (key[4] and f" ({key[4]})")] for key, ops in groups.items()),
-    )
+    rows = [[*key[:4], " ".join(ops) + (key[4] and f" ({key[4]})")] for key, ops in groups.items()]
+    print(Table(["variant", "params", "binding", where, "ops"], rows).plain(), end="")
 
 
 def explain_failures(verdicts: Sequence["Verdict"], backend: str) -> bool:

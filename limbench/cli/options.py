@@ -68,9 +68,9 @@ def backend(name: str | None) -> str | None:
 
 
 def arch(name: str | None) -> str:
-    from limbench.harness import gpu, toolchain
+    from limbench.harness import gpu
 
-    return name or (found.arch if (found := gpu.find()) else toolchain.DEFAULT_ARCH)
+    return name or gpu.default_arch()
 
 
 def cells(

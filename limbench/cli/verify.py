@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from limbench.analysis.tables import Table
 from limbench.cli import display, options
 from limbench.harness.errors import UsageError, one_of
 
@@ -25,7 +26,7 @@ def list_variants(
         if as_json:
             print(json.dumps(rows, indent=2))
         else:
-            display.print_table(list(rows[0]), (list(row.values()) for row in rows))
+            print(Table(list(rows[0]), [[*map(str, r.values())] for r in rows]).plain(), end="")
         return
 
     variants, broken = [], []

@@ -4,10 +4,18 @@ source: operations.hpp
 algorithm: gmp
 device: cpu
 libraries: gmp
-ops: [add, sub, mul, sqr, inv, wide-mul, wide-sqr, exp]
+ops:
+  add: &variable-time {constant_time: false}
+  sub: *variable-time
+  mul: *variable-time
+  sqr: *variable-time
+  inv: *variable-time
+  wide-mul: *variable-time
+  wide-sqr: *variable-time
+  exp:
 max_bits: 8192
 bindings: [run, item]
-constant_time: false
+constant_time: true
 knobs:
   threads:
     summary: how many threads share the items; all is one for each core that the process may use

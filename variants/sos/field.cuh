@@ -5,8 +5,8 @@
 // Ranges:          takes [0, p), returns [0, p).
 // Cost:            2N^2 + N multiplications, and (3N^2 + 3N) / 2 to square. Modulo the SM2 prime,
 //                  the 64 and 36 of the product alone.
-// Deviations:      the reductions work on the low half and add the high half last, so no carry
-//                  climbs; the paper's nine additions lose one. The squaring is ours.
+// Deviations:      no carry is lost, as one is in the paper's nine additions. The squaring and the
+//                  factored SM2 reduction are ours.
 #pragma once
 
 #include "generic_reduction.cuh"
@@ -17,18 +17,17 @@
 namespace limbench::sos {
 
 template <class Config>
-constexpr auto choose_reduction() {
+constexpr auto choose_method() {
   if constexpr (Config::reduction == Config::Reduction::sm2) {
-    return Sm2Rounds{};
+    return Separated<Product, Sm2Rounds>{};
   } else if constexpr (Config::reduction == Config::Reduction::sm2_factored) {
-    return Sm2Factored{};
+    return Separated<Product, Sm2Factored>{};
   } else {
-    return GenericReduction{};
+    return Generic{};
   }
 }
 
 template <class Config>
-using Field =
-    PositionalField<Config::kWords, Separated<Product, decltype(choose_reduction<Config>())>>;
+using Field = PositionalField<Config::kWords, decltype(choose_method<Config>())>;
 
 }  // namespace limbench::sos

@@ -7,7 +7,6 @@
 
 #include "limbench/positional.cuh"
 #include "sos/generic_reduction.cuh"
-#include "sos/product.cuh"
 
 namespace limbench::trial_rns {
 
@@ -15,7 +14,7 @@ template <class Config>
 class Field {
   static constexpr int N = Config::kWords;
   using Group = Lanes<32>;
-  using Positional = PositionalField<N, Separated<sos::Product, sos::GenericReduction>>;
+  using Positional = PositionalField<N, sos::Generic>;
 
  public:
   static constexpr int kWords = N, kLanes = 32, kLimbBits = 32, kRadixBits = 0;

@@ -1,0 +1,57 @@
+# make            the main job: build, check, measure if there is a GPU, and draw
+# make test       the tests; those that need a GPU skip without one
+# make check-all  every variant, knob, operation and binding, on every kind of modulus
+# make lint       ruff, clang-format and mypy
+# make docs       copy the current results into docs/
+
+PYTHON ?= python3
+BIN := .venv/bin
+SNAKEMAKE := $(BIN)/snakemake --cores all --keep-going --quiet rules host
+CXX_FILES = $(shell find harness variants tests -regextype egrep -regex '.*\.(c|h|cpp|hpp|cu|cuh)')
+
+# A machine with a CUDA toolkit of its own does not need NVIDIA's wheels.
+comma := ,
+TOOLKIT := $(shell command -v nvcc || ls $(or $(CUDA_HOME),/usr/local/cuda)/bin/nvcc 2>/dev/null)
+EXTRAS := test$(if $(TOOLKIT),,$(comma)cuda)
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+
+.PHONY: all test check-all lint docs
+
+all: .venv/installed
+	@if $(BIN)/python -c 'from limbench.harness import gpu; exit(not gpu.find())'; then \
+	  $(SNAKEMAKE) -- measure; status=$$?; \
+	  $(SNAKEMAKE) && cat results/tables/provenance.txt && exit $$status; \
+	else \
+	  $(SNAKEMAKE) && echo && \
+	  echo "This machine has no GPU. The variants were built for sm_90 and checked on the host." && \
+	  echo "No speed was measured here: the figures are drawn from runs that were stored elsewhere." && \
+	  cat results/tables/provenance.txt; \
+	fi
+	@echo "Open results/report.html. Figures are in results/figures, and tables in results/tables."
+
+test: .venv/installed
+	$(BIN)/python -m pytest --numprocesses auto --dist worksteal
+
+check-all: .venv/installed
+	$(BIN)/limbench check --experiment everything
+
+lint: .venv/linters
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	@$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
+	$(BIN)/mypy
+
+docs: .venv/installed
+	$(SNAKEMAKE)
+	cp results/tables/summary.md docs/results.md
+	cp results/figures/mul-by-variant.png docs/
+
+.venv/installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("limbench needs Python 3.11 or later: make PYTHON=...")'
+	$(BIN)/python -m pip --version >/dev/null 2>&1 || $(PYTHON) -m venv .venv
+	$(INSTALL) --editable '.[$(EXTRAS)]'
+	@touch $@
+
+.venv/linters: .venv/installed
+	$(INSTALL) --editable '.[lint]'
+	@touch $@

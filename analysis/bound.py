@@ -1,0 +1,95 @@
+"""The bound model: what a kernel's instructions allow, given what the pipes were measured to do.
+
+Nothing here is fitted to a variant. Its only inputs are instruction counts and the probes' rates.
+"""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import isnan, nan
+
+from limbench.harness.pipes import parse_mix
+from limbench.harness.sass.kinds import OTHER, kind_of
+
+PIPES = {
+    "multiplier": ("IMAD.WIDE", "IMAD"),
+    "ALU": ("IADD3",),
+    "FP64": ("DFMA",),
+    "FP32": ("FFMA",),
+    "shuffle": ("SHFL",),
+    "tensor": ("IMMA",),
+}
+ISSUE = "issue"
+_ISSUED_PER_CLOCK = 4 * 32
+"""Each of a multiprocessor's four schedulers issues for one warp in a clock."""
+
+
+@dataclass(frozen=True)
+class Bound:
+    """In clocks of one multiprocessor for one operation."""
+
+    busy: dict[str, float]
+    """How long each pipe would take if it were alone."""
+    predicted: float
+
+    @property
+    def limiting_pipe(self) -> str:
+        return max(self.busy, key=self.busy.__getitem__)
+
+    @property
+    def floor(self) -> float:
+        return self.busy[self.limiting_pipe]
+
+
+def by_kind(opcodes: Mapping[str, float]) -> dict[str, float]:
+    kinds: Counter[str] = Counter()
+    for opcode, count in opcodes.items():
+        kinds.update({kind_of(opcode): count})
+    return dict(kinds)
+
+
+def bound(kinds: Mapping[str, float], rates: Mapping[str, float]) -> Bound | None:
+    """`rates` has groups per clock for each mix. None if it lacks an instruction that is needed."""
+    used = [kind for members in PIPES.values() for kind in members if kinds.get(kind)]
+    if not used or any(kind not in rates for kind in used):
+        return None
+    busy = {
+        pipe: sum(kinds[kind] / rates[kind] for kind in members if kind in used)
+        for pipe, members in PIPES.items()
+    }
+    busy[ISSUE] = sum(kinds.values()) / _ISSUED_PER_CLOCK
+    return Bound(busy, max(*busy.values(), _cover({kind: kinds[kind] for kind in used}, rates)))
+
+
+def _cover(kinds: dict[str, float], rates: Mapping[str, float]) -> float:
+    """The least time in which stretches of the measured mixes issue all these instructions.
+
+    Between two measured proportions this interpolates, and so takes in how the pipes hinder
+    each other. It knows nothing of latency, and is too hopeful where few warps are resident.
+    """
+    from scipy.optimize import linprog
+
+    groups = [by_kind(parse_mix(mix)) for mix in rates]
+    solution = linprog(
+        c=[1 / rate for rate in rates.values()],
+        A_ub=[[-group.get(kind, 0) for group in groups] for kind in kinds],
+        b_ub=[-count for count in kinds.values()],
+    )
+    assert solution.fun is not None  # each kind alone is a mix, so there is always a cover
+    return float(solution.fun)
+
+
+def executed_kinds(counters: Mapping[str, float]) -> dict[str, float]:
+    """The same counts from Nsight Compute, for kernels whose trip counts are not static.
+
+    It counts by pipe. A warp's IMAD keeps the multiplier for two cycles, and a wide one for four.
+    """
+    needed = ("fma_instructions", "alu_instructions", "fp64_instructions", "multiplier_cycles")
+    fma, alu, fp64, cycles = (
+        32 * counters.get(name, nan) / counters["operations"] for name in needed
+    )
+    if isnan(fma + alu + fp64 + cycles):
+        return {}
+    wide = min(fma, max(0.0, cycles / 2 - fma))
+    kinds = {"IMAD.WIDE": wide, "IMAD": fma - wide, "IADD3": alu, "DFMA": fp64}
+    return {**kinds, OTHER: max(0.0, counters["executed"] - sum(kinds.values()))}

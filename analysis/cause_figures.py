@@ -1,0 +1,122 @@
+"""Figures of why: how busy each pipe is, what the instructions are, and what additions cost."""
+
+import pandas as pd
+
+from limbench.analysis import bound, instructions, speeds, style, units
+from limbench.analysis.evidence import Evidence, fastest
+from limbench.analysis.plan import Options
+from limbench.analysis.speed_figures import Drawn
+from limbench.harness.pipes import parse_mix
+from limbench.harness.sass.kinds import KINDS
+
+_KIND_NAMES = {"IMAD": "other IMAD", "IADD3": "ALU", "DFMA": "FP64", "FFMA": "FP32"}
+_KIND_COLOURS = dict(zip(KINDS, style.SERIES, strict=True))
+
+
+def occupancy(evidence: Evidence, options: Options) -> Drawn:
+    """The share of the measured time for which each pipe would be busy by itself."""
+    frame = fastest(evidence.rows(options).dropna(subset="ceiling"), ["variant", "op", "params"])
+    colours = {pipe: _KIND_COLOURS[kinds[0]] for pipe, kinds in bound.PIPES.items()}
+    colours[bound.ISSUE] = style.SERIES[-1]
+    pipes = [pipe for pipe in colours if (frame[f"busy_{pipe}"] >= 0.02).any()]
+    frame = frame[
+        [
+            "variant",
+            "op",
+            "params",
+            "binding",
+            "modulus",
+            "origin",
+            "stale",
+            "gpu",
+            *(f"busy_{p}" for p in pipes),
+        ]
+    ]
+    groups = [group for _, group in frame.groupby(["op", "params"])]
+    if not groups:
+        return None, frame
+    figure, panels = style.panels([0.052 * len(pipes) * len(group) for group in groups])
+    for axes, group in zip(panels, groups, strict=True):
+        rows, height = group.to_dict("records"), 0.8 / len(pipes)
+        for i, pipe in enumerate(pipes):
+            places = [place - 0.4 + (i + 0.5) * height for place in range(len(rows))]
+            axes.barh(places, 100 * group[f"busy_{pipe}"], height, color=colours[pipe], label=pipe)
+        axes.set_yticks(range(len(rows)), [speeds.label_of(row) for row in rows])
+        axes.set(xlim=(0, 100), ylim=(len(rows) - 0.5, -0.5), xlabel="% of the time busy")
+        axes.set_title(f"{rows[0]['op']}, {units.short(rows[0]['params'])}")
+        axes.tick_params(axis="y", length=0)
+        axes.grid(True, axis="x")
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=5)
+    return figure, frame
+
+
+def mix(evidence: Evidence, options: Options) -> Drawn:
+    """Each configuration's instructions for one operation, stacked by kind."""
+    records = evidence.counts(options)
+    facets = ("variant", "op", "params", "binding", "arch")
+    rows = [
+        {**{f: r[f] for f in facets}, **dict.fromkeys(KINDS, 0), **bound.by_kind(r["opcodes"])}
+        for r in records
+    ]
+    frame = pd.DataFrame(rows, columns=[*facets, *KINDS])
+    frame = frame.assign(total=frame[list(KINDS)].sum(axis=1)).sort_values(
+        ["op", "params", "total"]
+    )
+    groups = [group for _, group in frame.groupby(["op", "params"])]
+    if not groups:
+        return None, frame
+    figure, panels = style.panels([0.125 * (len(group) + 0.5) for group in groups])
+    for axes, group in zip(panels, groups, strict=True):
+        places, left = range(len(group)), group["total"] * 0
+        for kind in (kind for kind in KINDS if frame[kind].any()):
+            name = _KIND_NAMES.get(kind, kind)
+            axes.barh(places, group[kind], 0.72, left, color=_KIND_COLOURS[kind], label=name)
+            left = left + group[kind]
+        for place, total in enumerate(group["total"]):
+            axes.annotate(
+                f"{total:.0f}", (total, place), (2, -0.4), textcoords="offset points", va="center"
+            )
+        shown = [records[i] for i in group.index]
+        axes.set_yticks(places, instructions.titles(shown))
+        axes.set(
+            xlim=(0, 1.2 * left.max()),
+            ylim=(len(group) - 0.4, -0.6),
+            xlabel="instructions for one operation",
+        )
+        axes.set_title(f"{shown[0]['op']}, {units.short(shown[0]['params'])}")
+        axes.tick_params(axis="y", length=0)
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
+    return figure, frame
+
+
+def additions(evidence: Evidence, options: Options) -> Drawn:
+    """The time of each of the given mixes, as ever more additions join it."""
+    rates = evidence.probed.rates if evidence.probed else {}
+    rows = [
+        {
+            "multiplications": base,
+            "additions": parse_mix(name).get("IADD3", 0),
+            "cycles": 128 / rate,
+        }
+        for base in options["mix"].texts()
+        for name, rate in rates.items()
+        if name == base or name.startswith(f"{base} + ")
+    ]
+    frame = pd.DataFrame(rows, columns=["multiplications", "additions", "cycles"])
+    if frame.empty:
+        return None, frame
+    figure, (axes,) = style.panels([1.7])
+    for i, (base, points) in enumerate(frame.groupby("multiplications")):
+        ordered = points.sort_values("additions")
+        axes.plot(
+            ordered["additions"],
+            ordered["cycles"],
+            marker=style.MARKERS[i],
+            color=style.SERIES[2 * i],
+            label=str(base),
+        )
+    axes.set(xlabel="additions", ylabel="cycles of one scheduler, for a warp", ylim=0)
+    axes.set_xticks(sorted(set(frame["additions"])))
+    axes.grid(True)
+    axes.legend()
+    return figure, frame

@@ -1,0 +1,53 @@
+"""Whether a paper's claim holds on this GPU, and if not, why."""
+
+from dataclasses import dataclass
+
+from limbench.analysis import instructions, units
+from limbench.analysis.evidence import Evidence, Quantity
+from limbench.analysis.plan import Claim
+from limbench.analysis.report_tables import NOT_MEASURED
+from limbench.analysis.stored import key_of
+
+
+@dataclass(frozen=True)
+class Finding:
+    claim: Claim
+    verdict: str
+    measured: str = units.ABSENT
+    reason: str = ""
+
+
+def judge(claim: Claim, evidence: Evidence) -> Finding:
+    first = evidence.quantity(claim.of)
+    second = evidence.quantity(claim.over) if claim.over else Quantity(1, "")
+    if first is None or second is None:
+        return Finding(claim, NOT_MEASURED)
+    value = first.value / second.value
+    measured = (
+        f"{value:.2f}\u00d7 ({first.text} against {second.text})" if claim.over else first.text
+    )
+    if claim.at_least <= value <= claim.at_most:
+        return Finding(claim, "holds", measured)
+    is_ranking = claim.over is not None and claim.at_least >= 1
+    verdict = "reversed" if is_ranking and value < 1 else "does not hold"
+    return Finding(
+        claim, verdict, measured, f"{claim.otherwise} {_causes(first, second, evidence)}".strip()
+    )
+
+
+def _causes(first: Quantity, second: Quantity, evidence: Evidence) -> str:
+    """What the stored instruction counts and the bound model say of the two."""
+    rows = [each.row for each in (first, second) if each.row]
+    sentences = [
+        f"{row['variant']} issues {units.count(row['instructions'])} instructions, and reaches "
+        f"{units.percent(row['share_of_ceiling'])} of the {units.rate(row['ceiling'])} "
+        f"that the {row['limiting_pipe']} allows."
+        for row in rows
+        if not units.is_absent(row["ceiling"])
+    ]
+    records = [record for row in rows if (record := evidence.run_of(row).sass.get(key_of(row)))]
+    if len(records) == 2:
+        sentences.append(
+            f"Against the second, the first has {instructions.summary(*records[::-1])}."
+        )
+    return " ".join(sentences)

@@ -1,0 +1,151 @@
+"""Two variants in one run, or two runs: how much faster, how surely, and what changed."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from limbench.analysis import instructions, speeds, units
+from limbench.analysis.stored import Run, key_of
+from limbench.analysis.tables import Table
+from limbench.harness import statistics
+from limbench.harness.errors import Status, UsageError
+from limbench.harness.statistics import Estimate
+
+
+@dataclass(frozen=True)
+class Side:
+    run: Run
+    row: Any
+
+    @property
+    def rates(self) -> list[float]:
+        """Of every round. A peer's own figure is one sample."""
+        samples = self.run.samples.to_dict("records")
+        wanted = (*key_of(self.row), "throughput", self.row["batch"])
+        found = [s for s in samples if (*key_of(s), s["figure"], s["batch"]) == wanted]
+        return [s["batch"] * s["chain"] / s["seconds"] for s in found] or [self.row["ops_per_s"]]
+
+
+@dataclass(frozen=True)
+class Pair:
+    a: Side
+    b: Side
+    ratio: Estimate
+
+    @classmethod
+    def of(cls, a: Side, b: Side) -> "Pair":
+        return cls(a, b, statistics.ratio(b.rates, a.rates))
+
+    def verdict(self, threshold: float) -> str:
+        """A regression is one whose whole interval lies past the threshold."""
+        if self.ratio.low <= 1 <= self.ratio.high:
+            return "no difference"
+        if self.ratio.high < 1 - threshold:
+            return "regression"
+        return "faster" if self.ratio.value > 1 else "slower"
+
+    def sass_changes(self) -> str:
+        first, second = (side.run.sass.get(key_of(side.row)) for side in (self.a, self.b))
+        if first is None or second is None:
+            return units.ABSENT
+        if first["sass_hash"] == second["sass_hash"]:
+            return "identical"
+        return instructions.summary(first, second)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    pairs: list[Pair]
+    warnings: list[str]
+    broken: list[str]
+    """Cells that had a speed in A, and failed in B."""
+
+    def regressed(self, threshold: float) -> bool:
+        return bool(self.broken) or any(p.verdict(threshold) == "regression" for p in self.pairs)
+
+    def table(self, threshold: float) -> Table:
+        def names(pair: Pair) -> str:
+            return " -> ".join(dict.fromkeys(speeds.name_of(side.row) for side in (pair.a, pair.b)))
+
+        rows = [
+            [
+                *(names(pair), pair.a.row["op"], units.short(pair.a.row["params"])),
+                " -> ".join(dict.fromkeys(speeds.binding_of(s.row) for s in (pair.a, pair.b))),
+                *(units.rate(side.row["ops_per_s"], 4) for side in (pair.a, pair.b)),
+                *(f"{pair.ratio.value:.3f}", f"{pair.ratio.low:.3f} to {pair.ratio.high:.3f}"),
+                *(pair.verdict(threshold), pair.sass_changes()),
+            ]
+            for pair in self.pairs
+        ]
+        header = ["variant", "op", "params", "binding", "A", "B", "B/A", "95% interval"]
+        return Table([*header, "verdict", "SASS"], rows, self.broken)
+
+
+def _sides(run: Run, ops: Sequence[str], params: Sequence[str]) -> list[Side]:
+    rows = speeds.ranked(run.measurements).to_dict("records")
+    wanted = (
+        r
+        for r in rows
+        if r["op"] in (ops or [r["op"]]) and r["params"] in (params or [r["params"]])
+    )
+    return [Side(run, row) for row in wanted]
+
+
+def _matches(side: Side, rivals: list[Side]) -> Iterator[Pair]:
+    """With the rival at the same batch size, or else the fastest."""
+    same = [rival for rival in rivals if rival.row["batch"] == side.row["batch"]]
+    yield from (Pair.of(side, rival) for rival in (same or rivals)[:1])
+
+
+def of_runs(a: Run, b: Run, ops: Sequence[str] = (), params: Sequence[str] = ()) -> Comparison:
+    before, after = _sides(a, ops, params), _sides(b, ops, params)
+    pairs = [
+        pair
+        for side in before
+        for pair in _matches(side, [each for each in after if key_of(each.row) == key_of(side.row)])
+    ]
+    measured = {key_of(side.row) for side in before}
+    broken = [
+        f"{cell['variant']} {cell['op']} on {cell['params']} has become {cell['status']}."
+        for cell in b.cells.to_dict("records")
+        if Status(cell["status"]).failed and key_of(cell) in measured
+    ]
+    if not pairs and not broken:
+        raise UsageError(f"{a.directory} and {b.directory} have no cell in common")
+    warnings = [
+        f"the {title} differs: {a.manifest[key]} in A, {b.manifest[key]} in B"
+        for key, title in (("gpu", "GPU"), ("toolkit", "toolkit"), ("driver", "driver"))
+        if a.manifest[key] != b.manifest[key]
+    ]
+    return Comparison(pairs, warnings, broken)
+
+
+def is_of(label: str, wanted: str) -> bool:
+    """Whether a stored label is of that variant, with every knob that `wanted` sets."""
+    (name, _, knobs), (wanted_name, _, wanted_knobs) = label.partition(":"), wanted.partition(":")
+    return name == wanted_name and {*filter(None, wanted_knobs.split(","))} <= {*knobs.split(",")}
+
+
+def of_variants(
+    a: str, b: str, runs: Sequence[Run], ops: Sequence[str] = (), params: Sequence[str] = ()
+) -> Comparison:
+    """Each problem from the newest run that has both, each variant in its fastest setting there."""
+    found: dict[tuple[str, ...], Pair] = {}
+    for run in reversed(runs):
+        problems: dict[tuple[str, ...], list[Side]] = {}
+        for side in _sides(run, ops, params):
+            problem = tuple(side.row[name] for name in ("gpu", "op", "params", "modulus"))
+            problems.setdefault(problem, []).append(side)
+        for problem, sides in problems.items():
+            ours, theirs = ([s for s in sides if is_of(s.row["variant"], name)] for name in (a, b))
+            if ours and theirs and problem not in found:
+                alike = [each for each in theirs if each.row["binding"] == ours[0].row["binding"]]
+                found[problem] = next(_matches(ours[0], alike or theirs))
+    if not found:
+        raise UsageError(
+            f"no stored run has {a} and {b} on the same problem. "
+            f"Measure them together: limbench bench {a} {b}"
+        )
+    gpus = sorted({problem[0] for problem in found})
+    warnings = [f"these rows come from different GPUs: {', '.join(gpus)}"] if gpus[1:] else []
+    return Comparison(list(found.values()), warnings, [])

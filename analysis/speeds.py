@@ -1,0 +1,91 @@
+"""Measurements as tables."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+
+from limbench.analysis import units
+from limbench.analysis.tables import Table
+
+STALE = "\u2020"
+
+_COLUMNS: dict[str, Callable[[Any], str]] = {
+    "variant": lambda row: name_of(row),
+    "op": lambda row: row["op"],
+    "params": lambda row: units.short(row["params"]),
+    "binding": lambda row: binding_of(row),
+    "batch": lambda row: units.count(row["batch"]),
+    "throughput": lambda row: units.rate(row["ops_per_s"], 4),
+    "95% interval": lambda row: _interval(row),
+    "latency": lambda row: units.quantity(row["latency_s"], "s"),
+    "end to end": lambda row: units.rate(row["end_to_end_ops_per_s"]),
+    "per joule": lambda row: units.quantity(row["ops_per_joule"], "/J"),
+    "instructions": lambda row: units.count(row["instructions"]),
+    "limited by": lambda row: (
+        units.ABSENT if units.is_absent(row["limiting_pipe"]) else row["limiting_pipe"]
+    ),
+    "ceiling": lambda row: units.rate(row["ceiling"]),
+    "reached": lambda row: units.percent(row["share_of_ceiling"]),
+    "predicted": lambda row: units.rate(row["predicted"]),
+    "flags": lambda row: _flags(row),
+}
+COLUMNS = tuple(_COLUMNS)
+
+
+def name_of(row: Any) -> str:
+    return (
+        f"{row['variant']} (peer, {row['version']})"
+        if row["origin"] == "peer"
+        else str(row["variant"])
+    )
+
+
+def family_of(row: Any) -> str:
+    """The variant, whatever its knobs."""
+    name = str(row["variant"]).partition(":")[0]
+    return f"{name} (peer)" if row["origin"] == "peer" else name
+
+
+def label_of(row: Any) -> str:
+    """For a figure: words stand without their knob's name, and a run-time binding is marked."""
+    knobs = row["variant"].partition(":")[2]
+    marks = [
+        *filter(None, re.sub(r"[\w.-]+=(?=[a-z])", "", knobs).split(",")),
+        *["run"] * (binding_of(row) == "run" and row.get("device") != "cpu"),
+    ]
+    return family_of(row) + (f": {', '.join(marks)}" if marks else "") + STALE * bool(row["stale"])
+
+
+def cells_of(row: Any) -> dict[str, str]:
+    return {name: cell(row) for name, cell in _COLUMNS.items()}
+
+
+def binding_of(row: Any) -> str:
+    return "item" if row["modulus"] == "each" else str(row["binding"])
+
+
+def _interval(row: Any) -> str:
+    if units.is_absent(row["ci_low"]) or units.is_absent(row["ci_high"]):
+        return units.ABSENT
+    divisor, _ = units.scale_for(row["ops_per_s"])
+    return " to ".join(units.digits(row[end] / divisor, 4) for end in ("ci_low", "ci_high"))
+
+
+def _flags(row: Any) -> str:
+    marks = [*["unverified"] * (not row["verified"]), *["stale"] * bool(row.get("stale"))]
+    return " ".join([*marks, *row["flags"].split()])
+
+
+def table(frame: pd.DataFrame, columns: tuple[str, ...] = COLUMNS) -> Table:
+    """In the frame's order. A column with nothing in it is left out."""
+    rows = frame.to_dict("records")
+    cells = {name: [_COLUMNS[name](row) for row in rows] for name in columns}
+    kept = {name: column for name, column in cells.items() if set(column) - {"", units.ABSENT}}
+    return Table(list(kept), list(zip(*kept.values(), strict=True)))
+
+
+def ranked(frame: pd.DataFrame) -> pd.DataFrame:
+    """By operation and modulus, the fastest first."""
+    return frame.sort_values(["op", "bits", "params", "ops_per_s"], ascending=[True] * 3 + [False])

@@ -1,0 +1,154 @@
+"""Stored runs as DataFrames, and the newest measurement of each cell."""
+
+import io
+import json
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from limbench.analysis import bound
+from limbench.harness import catalog, params, store
+from limbench.harness.build import HOST, recipe_for
+from limbench.harness.cells import Cell
+from limbench.harness.errors import Status, UsageError
+from limbench.harness.operations import Binding, Problem, operation
+from limbench.harness.store import KEY, Record
+
+_TEXT = (*KEY, "gpu", "origin", "device", "version", "flags", "detail", "status", "mix", "figure")
+BOUND_COLUMNS = (
+    *("instructions", "limiting_pipe", "ceiling", "share_of_ceiling", "predicted"),
+    *(f"busy_{pipe}" for pipe in (*bound.PIPES, bound.ISSUE)),
+)
+
+
+def key_of(row: Any) -> tuple[str, ...]:
+    return tuple(row[column] for column in KEY)
+
+
+class Run(store.Run):
+    def table(self, name: str, columns: Sequence[str] = ()) -> pd.DataFrame:
+        """Empty if the run was made without that file."""
+        text = self.text(name)
+        if text is None:
+            return pd.DataFrame(columns=list(columns))
+        types = dict.fromkeys(_TEXT, str)
+        frame = pd.read_csv(io.StringIO(text), dtype=types, keep_default_na=False, na_values=[""])
+        return frame.fillna({column: "" for column in _TEXT if column in frame})
+
+    @property
+    def name(self) -> str:
+        return f"{self.directory.parent.name}/{self.directory.name}"
+
+    @cached_property
+    def cells(self) -> pd.DataFrame:
+        return self.table("cells.csv", [*KEY, "status", "detail"])
+
+    @cached_property
+    def samples(self) -> pd.DataFrame:
+        return self.table("samples.csv", KEY)
+
+    @cached_property
+    def counters(self) -> dict[tuple[str, ...], Any]:
+        return {key_of(row): row for row in self.table("counters.csv").to_dict("records")}
+
+    @cached_property
+    def sass(self) -> dict[tuple[str, ...], Record]:
+        return {key_of(record): record for record in json.loads(self.text("sass.json") or "[]")}
+
+    @cached_property
+    def configurations(self) -> dict[tuple[str, ...], Record]:
+        return {key_of(record): record for record in self.manifest["configurations"]}
+
+    @cached_property
+    def rates(self) -> dict[str, float]:
+        return self._probes("groups_per_clock_per_sm")
+
+    @cached_property
+    def latencies(self) -> dict[str, float]:
+        return self._probes("latency_cycles")
+
+    def _probes(self, figure: str) -> dict[str, float]:
+        """Only those that were proved to run what they name."""
+        rows = self.table("pipes.csv").to_dict("records")
+        return {r["mix"]: r["value"] for r in rows if r["verified"] and r["figure"] == figure}
+
+    @cached_property
+    def measurements(self) -> pd.DataFrame:
+        """With the bound model's columns, where the run has what they need."""
+        frame = self.table("measurements.csv", store.MEASUREMENT_COLUMNS)
+        bounds = [self._bound(row) for row in frame.to_dict("records")]
+        columns = pd.DataFrame(bounds, columns=list(BOUND_COLUMNS), index=frame.index)
+        return frame.join(columns).assign(run=self.name, created=self.manifest["created"])
+
+    def _bound(self, row: Any) -> dict[str, object]:
+        sass = self.sass.get(key_of(row))
+        counters: Any = self.counters.get(key_of(row))
+        if sass is None or not (sass["static"] or counters):
+            return {}
+        kinds = bound.by_kind(sass["opcodes"]) if sass["static"] else bound.executed_kinds(counters)
+        found: dict[str, object] = {
+            "instructions": sass["total"] if sass["static"] else counters["executed"]
+        }
+        limits = bound.bound(kinds, self.rates)
+        if limits is None or pd.isna(row["sm_clock_mhz"]):
+            return found
+        clocks_per_s = row["sm_clock_mhz"] * 1e6 * self.manifest["multiprocessors"]
+        share = {pipe: busy * row["ops_per_s"] / clocks_per_s for pipe, busy in limits.busy.items()}
+        return found | {
+            "limiting_pipe": limits.limiting_pipe,
+            "ceiling": clocks_per_s / limits.floor,
+            "share_of_ceiling": share[limits.limiting_pipe],
+            "predicted": clocks_per_s / limits.predicted,
+            **{f"busy_{pipe}": value for pipe, value in share.items()},
+        }
+
+
+def load_runs(results: Path) -> list[Run]:
+    """The oldest first."""
+    runs = [Run(directory) for directory in store.directories(results)]
+    return sorted(runs, key=lambda run: (run.manifest["created"], run.name))
+
+
+def newest(runs: Iterable[Run]) -> pd.DataFrame:
+    """Each cell's newest measurement at each batch size, on each GPU, and whether it is stale.
+
+    A cell that has since been found wrong has none.
+    """
+    kept: dict[tuple[str, ...], dict[object, dict[Any, Any]]] = {}
+    for run in runs:
+        for cell in run.cells.to_dict("records"):
+            if Status(cell["status"]).failed:
+                kept.pop((run.manifest["gpu"], *key_of(cell)), None)
+        for row in run.measurements.to_dict("records"):
+            source = run.configurations.get(key_of(row), {}).get("source_hash")
+            batches = kept.setdefault((row["gpu"], *key_of(row)), {})
+            # What was measured of other code says nothing of this code, at any batch size.
+            for batch in [b for b, older in batches.items() if older["source_hash"] != source]:
+                del batches[batch]
+            batches[str(row["batch"])] = {**row, "source_hash": source}
+    rows = [row for batches in kept.values() for row in batches.values()]
+    columns = [*store.MEASUREMENT_COLUMNS, *BOUND_COLUMNS, "run", "created", "stale"]
+    return pd.DataFrame([{**row, "stale": _is_stale(row)} for row in rows], columns=columns)
+
+
+def cell_of(row: Any) -> Cell | None:
+    """Today's cell of that name, if there is one."""
+    binding = Binding.ITEM if row["modulus"] == "each" else Binding(row["binding"])
+    try:
+        problem = Problem(operation(row["op"]), params.resolve(row["params"]), binding)
+        cell = Cell(catalog.select(row["variant"]).configurations(row["op"])[0], problem)
+    except UsageError:
+        return None
+    return None if cell.refusal() else cell
+
+
+def _is_stale(row: Any) -> bool:
+    """A peer has a version in place of a source, and a variant that is not here cannot be told."""
+    if row["origin"] != "own" or row["variant"].partition(":")[0] not in catalog.directories():
+        return False
+    cell = cell_of(row)
+    target = "sm_90" if row["device"] == "gpu" else HOST  # the hash is the same on any GPU
+    return cell is None or bool(recipe_for(cell, target).source_hash != row["source_hash"])

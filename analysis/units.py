@@ -1,0 +1,48 @@
+"""Quantities as text. What was not measured is a dash, never a zero or NaN."""
+
+from math import floor, isfinite, log10
+from typing import Any
+
+ABSENT = "\u2013"
+_PREFIXES = {-9: "n", -6: "\u00b5", -3: "m", 0: "", 3: "k", 6: "M", 9: "G", 12: "T"}
+
+
+def is_absent(value: Any) -> bool:
+    return value is None or (isinstance(value, float) and not isfinite(value))
+
+
+def scale_for(value: float) -> tuple[float, str]:
+    """The power of 1000 to divide by, and its prefix."""
+    exponent = min(12, max(-9, 3 * floor(log10(abs(float(f"{value:.3g}")) or 1) / 3)))
+    return 10.0**exponent, _PREFIXES[exponent]
+
+
+def digits(value: Any, significant: int = 3) -> str:
+    if is_absent(value):
+        return ABSENT
+    rounded = abs(float(f"{value:.{significant}g}"))
+    return f"{value:.{max(0, significant - 1 - floor(log10(rounded or 1)))}f}"
+
+
+def quantity(value: Any, unit: str, significant: int = 3) -> str:
+    if is_absent(value):
+        return ABSENT
+    divisor, prefix = scale_for(value)
+    return f"{digits(value / divisor, significant)} {prefix}{unit}"
+
+
+def rate(value: Any, significant: int = 3) -> str:
+    return quantity(value, "/s", significant)
+
+
+def percent(share: Any) -> str:
+    return ABSENT if is_absent(share) else f"{100 * share:.0f}%"
+
+
+def count(value: Any) -> str:
+    return ABSENT if is_absent(value) else f"{value:.1f}".removesuffix(".0")
+
+
+def short(params: str) -> str:
+    """A modulus without a name, cut to fit a table."""
+    return params if len(params) <= 24 else f"{params[:12]}...{params[-8:]}"

@@ -1,0 +1,137 @@
+"""Measuring cells side by side: each is checked, then timed in shuffled rounds."""
+
+import itertools
+import random
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+
+from limbench.harness import check
+from limbench.harness.abi import Kernel
+from limbench.harness.build import HOST, recipe_for
+from limbench.harness.cells import Cell, Verdict
+from limbench.harness.errors import Status, VariantError
+from limbench.harness.gpu import Gpu
+from limbench.harness.progress import bar, cores, in_parallel
+from limbench.harness.sass import disassemble
+from limbench.harness.session import Session
+from limbench.harness.timing import Figure, Timer, timers_for
+from limbench.harness.worker import DEFAULT_TIME_LIMIT, Worker
+
+MIN_ROUNDS = 9
+_SLOW_ROUNDS, _SLOW_SECONDS = 3, 1.0
+_ENERGY_SECONDS = 1.2
+_CHAINS_PER_CORE = 16
+
+
+@dataclass(frozen=True)
+class Method:
+    batches: Sequence[int] = ()
+    rounds: int = MIN_ROUNDS
+    energy: bool = False
+    time_limit: float = DEFAULT_TIME_LIMIT
+
+
+@dataclass
+class Outcome:
+    """What became of one cell. It keeps its timers only while it is right."""
+
+    verdict: Verdict
+    kernel: Kernel = field(default_factory=Kernel)
+    timers: list[Timer] = field(default_factory=list)
+    ops_per_joule: dict[int, float] = field(default_factory=dict)
+    """By batch size."""
+
+    @property
+    def cell(self) -> Cell:
+        return self.verdict.cell
+
+    @property
+    def ok(self) -> bool:
+        return self.verdict.status is Status.OK
+
+    def timers_of(self, figure: Figure) -> list[Timer]:
+        return [timer for timer in self.timers if timer.figure is figure]
+
+    @contextmanager
+    def at_stake(self) -> Iterator[None]:
+        """A failure in the block settles this cell, and no other."""
+        try:
+            yield
+        except VariantError as error:
+            self.verdict = Verdict(self.cell, error.status, error.detail)
+            for timer in self.timers:
+                timer.worker.close()  # it may have left a kernel running
+            self.timers = []
+
+
+def measure(built: Sequence[Verdict], gpu: Gpu | None, method: Method) -> list[Outcome]:
+    """Times the cells that were built. The caller has reserved the device."""
+    outcomes = [Outcome(verdict) for verdict in built]
+
+    def comparison(outcome: Outcome) -> tuple[str, int]:
+        return outcome.cell.problem.op.name, outcome.cell.problem.params.p
+
+    ready = sorted((outcome for outcome in outcomes if outcome.ok), key=comparison)
+    with bar("Measuring", len(ready)) as advance:
+        for _, group in itertools.groupby(ready, comparison):
+            rivals = list(group)
+            _compare(rivals, gpu, method)
+            advance(len(rivals))
+    return outcomes
+
+
+def _compare(rivals: list[Outcome], gpu: Gpu | None, method: Method) -> None:
+    """Each cell has a process of its own. Once timing starts, only one of them runs at a time."""
+    with ExitStack() as stack:
+
+        def start(outcome: Outcome) -> Worker | None:
+            with outcome.at_stake():
+                recipe = recipe_for(outcome.cell, gpu.arch if gpu else HOST)
+                worker = stack.enter_context(Worker(recipe, method.time_limit))
+                items = check.check(worker, outcome.cell.problem)
+                outcome.kernel = worker.call(Session.kernel, outcome.cell.problem.op.name)
+                outcome.verdict = Verdict(outcome.cell, Status.OK, items=items)
+                return worker
+            return None
+
+        for outcome, worker in zip(rivals, in_parallel(None, start, rivals), strict=True):
+            if worker:
+                with outcome.at_stake():
+                    wave = wave_of(outcome.cell, outcome.kernel, gpu)
+                    outcome.timers = timers_for(worker, outcome.cell.problem, wave, method.batches)
+        _rounds(rivals, method.rounds)
+        for outcome in rivals if method.energy else []:
+            with outcome.at_stake():
+                _energy(outcome)
+
+
+def wave_of(cell: Cell, kernel: Kernel, gpu: Gpu | None) -> int:
+    """How many items are in work at once: what the kernel's registers leave room for."""
+    if gpu is None or not cell.configuration.variant.on_gpu:
+        return cores() * (_CHAINS_PER_CORE if cell.problem.op.chained else 1)
+    used = disassemble.resources(recipe_for(cell, gpu.arch).path, kernel.symbol)
+    return max(1, gpu.resident_threads(used.registers if used else 64) // kernel.lanes)
+
+
+def _rounds(rivals: list[Outcome], rounds: int) -> None:
+    turns = [(outcome, timer) for outcome in rivals for timer in outcome.timers]
+    wanted = {id(timer): rounds for _, timer in turns}
+    shuffler = random.Random(0)
+    for number in range(rounds):
+        shuffler.shuffle(turns)
+        for outcome, timer in turns:
+            if outcome.ok and number < wanted[id(timer)]:
+                with outcome.at_stake():
+                    if number == 0 and timer.seconds == 0:
+                        timer.run()  # warm up
+                    if number == 0 and timer.seconds > _SLOW_SECONDS:
+                        wanted[id(timer)] = _SLOW_ROUNDS
+                    timer.take_sample(verified=number == wanted[id(timer)] - 1)
+
+
+def _energy(outcome: Outcome) -> None:
+    for timer in outcome.timers_of(Figure.THROUGHPUT):
+        launches = int(_ENERGY_SECONDS / timer.seconds) + 1
+        if joules := timer.worker.call(Session.joules, timer.job, timer.launch, launches):
+            outcome.ops_per_joule[timer.batch] = timer.operations / joules

@@ -1,0 +1,79 @@
+"""Others' code in our runs: a directory behind the ABI, or figures from its own benchmark."""
+
+from collections.abc import Iterator, Sequence
+from math import isfinite
+from pathlib import Path
+
+from limbench.harness import catalog, params
+from limbench.harness.cells import Cell, expand
+from limbench.harness.errors import UsageError, one_of
+from limbench.harness.numbers import parse_integer
+from limbench.harness.operations import Binding, operation
+from limbench.harness.table_input import Record, open_table
+
+_REQUIRED = ("variant", "version", "op", "params", "ops_per_s")
+_CHOICES = {
+    "binding": ("run", "compile"),
+    "modulus": ("shared", "each"),
+    "constant_time": ("false", "true"),
+    "device": ("gpu", "cpu"),
+}
+
+
+def cells_beside(directory: Path, ours: Sequence[Cell]) -> list[Cell]:
+    """Every configuration of the peer, on each problem of ours that it takes."""
+    selection = catalog.select(str(directory.resolve()))
+    if selection.variant.peer_version is None:
+        raise UsageError(f"{directory}: a peer's manifest must give its peer_version")
+    cells = []
+    for problem in dict.fromkeys(cell.problem for cell in ours):
+        each = problem.binding is Binding.ITEM
+        bindings = [b for b in problem.op.bindings if (b is Binding.ITEM) == each]
+        cells += expand(selection, problem.op, problem.params, bindings, every=True)
+    return [cell for cell in dict.fromkeys(cells) if cell.refusal() is None]
+
+
+def read_figures(path: Path) -> list[dict[str, object]]:
+    """Rows for measurements.csv. Nothing here checked them, so none is verified."""
+    with open_table(path, _REQUIRED, ["batch", "ci_low", "ci_high", *_CHOICES]) as table:
+        rows = [dict(_fields(record)) for record in table]
+    if not rows:
+        raise UsageError(f"{path} has no figures")
+    return [
+        {**{k: v[0] for k, v in _CHOICES.items()}, **row, "verified": False, "origin": "peer"}
+        for row in rows
+    ]
+
+
+def _fields(record: Record) -> Iterator[tuple[str, object]]:
+    for column, text in record.cells.items():
+        if not text and column not in _REQUIRED:
+            continue
+        try:
+            if not text:
+                raise ValueError("it is empty")
+            if column == "params":
+                modulus = params.resolve(text)
+                yield from {"params": modulus.name, "bits": modulus.bits}.items()
+            else:
+                yield column, _value(column, text)
+        except (ValueError, UsageError) as error:
+            raise record.error(column, error) from None
+
+
+def _value(column: str, text: str) -> object:
+    if column in _CHOICES:
+        return one_of(f"value of {column}", text.lower(), _CHOICES[column])
+    if column == "op":
+        return operation(text.lower()).name
+    if column == "batch":
+        return parse_integer(text)
+    if column in ("variant", "version"):
+        return text
+    try:
+        rate = float(text)
+    except ValueError:
+        rate = 0.0
+    if not isfinite(rate) or rate <= 0:
+        raise ValueError(f"{text!r} is not a positive number such as 61.3e9")
+    return rate

@@ -1,0 +1,142 @@
+"""Follows the few instructions that loop counters are made of, and forgets what the rest write."""
+
+import operator
+import re
+import struct
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cache
+
+from limbench.harness.sass.listing import Instruction
+
+_WORD = 0xFFFFFFFF
+_REGISTER = re.compile(r"U?R\d+")
+_PREDICATE = re.compile(r"U?P(\d+|T)")
+_COMPARISONS = {
+    name: getattr(operator, name.lower()) for name in ("EQ", "NE", "LT", "LE", "GT", "GE")
+}
+_COMBINATIONS = {"AND": operator.and_, "OR": operator.or_, "XOR": operator.xor}
+_WRITE_NOTHING = ("BRA", "CALL", "RET", "ST", "STG", "STL", "STS", "RED", "WARPSYNC", "BSYNC")
+
+
+def written(instruction: Instruction) -> frozenset[str]:
+    return _written(instruction.opcode, instruction.operands)
+
+
+@cache
+def _written(opcode: str, operands: tuple[str, ...]) -> frozenset[str]:
+    """The leading operands: at most one register, and the predicates around it."""
+    mnemonic, *modifiers = opcode.split(".")
+    if mnemonic in _WRITE_NOTHING:
+        return frozenset()
+    if mnemonic == "R2P":
+        return frozenset(f"P{i}" for i in range(7))
+    double = mnemonic in ("DFMA", "DADD", "DMUL", "CS2R") or {"WIDE", "64", "F64"} & {*modifiers}
+    width = 4 if "128" in modifiers or mnemonic.endswith("MMA") else 2 if double else 1
+    only_predicates = mnemonic.endswith(("SETP", "PLOP3"))
+    names: list[str] = []
+    has_register = False
+    for operand in operands[: 2 if only_predicates else 3]:
+        if _PREDICATE.fullmatch(operand):
+            names.append(operand)
+        elif has_register or only_predicates:
+            break
+        else:
+            has_register = True
+            if _REGISTER.fullmatch(operand):
+                bank, number = operand.rsplit("R", 1)
+                names += [f"{bank}R{int(number) + i}" for i in range(width)]
+    if mnemonic == "VOTE":  # its last predicate is its input
+        names = [name for name in names if name != operands[-1] or operands.count(name) > 1]
+    return frozenset(names) - {"PT", "UPT"}
+
+
+@dataclass
+class State:
+    """The registers and predicates whose values are known."""
+
+    known: dict[str, int] = field(default_factory=dict)
+
+    def forget(self, names: Iterable[str]) -> None:
+        for name in names:
+            self.known.pop(name, None)
+
+    def holds(self, predicates: Iterable[str]) -> bool | None:
+        values = [self._predicate(name) for name in predicates]
+        return False if 0 in values else None if None in values else True
+
+    def execute(self, instruction: Instruction) -> None:
+        active = self.holds([instruction.guard]) if instruction.guard else True
+        if active is False:
+            return
+        result = self._result(instruction) if active else None
+        names = written(instruction)
+        self.forget(names)
+        if result is not None and instruction.operands[0] in names:
+            self.known[instruction.operands[0]] = result & _WORD
+
+    def _predicate(self, operand: str) -> int | None:
+        name = operand.lstrip("!")
+        value = 1 if name in ("PT", "UPT") else self.known.get(name)
+        return None if value is None else value ^ operand.startswith("!")
+
+    def _number(self, operand: str) -> int | None:
+        name = operand.lstrip("-")
+        if name.startswith("0x"):
+            value: int | None = int(name, 16)
+        else:
+            value = 0 if name in ("RZ", "URZ", "SRZ") else self.known.get(name)
+        return None if value is None else (-value if operand.startswith("-") else value) & _WORD
+
+    def _result(self, instruction: Instruction) -> int | None:
+        """What it writes to its first operand, if that is known."""
+        mnemonic, *modifiers = instruction.opcode.removeprefix("U").split(".")
+        operands = instruction.operands[1:]
+        if {"X", "EX", "HI", "WIDE"} & {*modifiers}:
+            return None
+        if mnemonic == "ISETP":
+            return self._compare(modifiers, operands[1:])
+        if mnemonic == "PLOP3":
+            return self._table(operands[1:4], int(operands[4], 16))
+        if mnemonic == "HFMA2" and operands[:2] == ("-RZ", "RZ") and len(operands) == 4:
+            return _halves(operands[2], operands[3])
+        if mnemonic not in _ARITHMETIC:
+            return None
+        values = [self._number(each) for each in operands if not _PREDICATE.fullmatch(each)]
+        numbers = [value for value in values if value is not None]
+        return _ARITHMETIC[mnemonic](numbers) if len(numbers) == len(values) else None
+
+    def _compare(self, modifiers: list[str], operands: tuple[str, ...]) -> int | None:
+        a, b, other = (
+            self._number(operands[0]),
+            self._number(operands[1]),
+            self._predicate(operands[2]),
+        )
+        if a is None or b is None or other is None or not set(modifiers[1:-1]) <= {"U32"}:
+            return None
+        bias = 0 if "U32" in modifiers else 1 << 31  # orders signed words as unsigned ones
+        holds = _COMPARISONS[modifiers[0]](a ^ bias, b ^ bias)
+        return int(_COMBINATIONS[modifiers[-1]](holds, other))
+
+    def _table(self, operands: tuple[str, ...], table: int) -> int | None:
+        a, b, c = map(self._predicate, operands)
+        return None if a is None or b is None or c is None else table >> (4 * a + 2 * b + c) & 1
+
+
+def _halves(high: str, low: str) -> int | None:
+    """The assembler loads some constants as 0 * 0 plus a pair of half-precision numbers."""
+    try:
+        return int.from_bytes(struct.pack("<ee", float(low), float(high)), "little")
+    except (ValueError, OverflowError):
+        return None
+
+
+_ARITHMETIC: dict[str, Callable[[list[int]], int]] = {
+    "MOV": lambda values: values[0],
+    "CS2R": lambda values: values[0],
+    "R2UR": lambda values: values[0],
+    "IADD": sum,
+    "IADD3": sum,
+    "VIADD": sum,
+    "IMAD": lambda values: values[0] * values[1] + values[2],
+}

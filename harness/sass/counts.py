@@ -1,0 +1,115 @@
+"""The instructions of one operation of one cell."""
+
+import csv
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from limbench.harness import sources, store
+from limbench.harness.abi import Kernel
+from limbench.harness.build import build, recipe_for
+from limbench.harness.cells import Cell
+from limbench.harness.errors import UsageError
+from limbench.harness.sass import disassemble, kinds, trace
+from limbench.harness.sass.listing import Function, Instruction
+from limbench.harness.session import Session
+from limbench.harness.worker import Worker
+
+
+@dataclass(frozen=True)
+class Counted:
+    """A kernel, and how often one lane issues each instruction in `steps` operations."""
+
+    function: Function
+    issued: Counter[int]
+    steps: int
+    doubts: tuple[str, ...]
+
+    @classmethod
+    def of(cls, function: Function, steps_per_loop: int) -> "Counted":
+        walk = trace.timed_loop(function) if steps_per_loop else trace.whole_kernel(function)
+        return cls(function, walk.issued, steps_per_loop or 1, tuple(walk.doubts))
+
+    def lines(self) -> list[tuple[Instruction, int]]:
+        return [(self.function.instructions[i], n) for i, n in sorted(self.issued.items())]
+
+    def opcodes(self) -> dict[str, float]:
+        """For one operation and one lane, the commonest first."""
+        counts: Counter[str] = Counter()
+        for instruction, times in self.lines():
+            counts[instruction.opcode] += times
+        return {opcode: times / self.steps for opcode, times in counts.most_common()}
+
+    @property
+    def multiplies(self) -> float:
+        return sum(times for each, times in self.lines() if kinds.multiplies(each)) / self.steps
+
+    @property
+    def sass_hash(self) -> str:
+        """Of the machine code, so that it does not depend on the disassembler."""
+        return sources.digest(each.encoding for each in self.function.instructions)
+
+
+def count_kernel(library: Path, kernel: Kernel, title: str) -> Counted:
+    origin = f"the listing of {title}"
+    if not kernel.symbol:
+        raise UsageError(f"{title} does not name its kernel in kernel_info")
+    function = disassemble.kernel(disassemble.text_of(library), kernel.symbol, origin)
+    try:
+        return Counted.of(function, kernel.steps_per_loop)
+    except UsageError as error:
+        raise UsageError(f"{origin}: {error}") from None
+
+
+def count(cell: Cell, arch: str, kernel: Kernel | None = None) -> tuple[dict[str, Any], Counted]:
+    """The record that `sass --format json` prints and runs store, and the code behind it."""
+    if not cell.configuration.variant.on_gpu:
+        raise UsageError(f"{cell.configuration.variant.name} runs on the CPU, so it has no SASS")
+    recipe = recipe_for(cell, arch)
+    library = build(recipe)
+    if kernel is None:
+        with Worker(recipe) as worker:
+            kernel = worker.call(Session.kernel, cell.problem.op.name)
+    counted = count_kernel(library, kernel, str(cell))
+    if (used := disassemble.resources(library, counted.function.name)) is None:
+        raise UsageError(f"the compiler's report on {cell} is lost; delete {library} to rebuild it")
+
+    def scaled(factor: int) -> dict[str, Any]:
+        opcodes = counted.opcodes()
+        return {
+            "total": _tidy(factor * sum(opcodes.values())),
+            "multiplies": _tidy(factor * counted.multiplies),
+            "opcodes": {opcode: _tidy(factor * each) for opcode, each in opcodes.items()},
+        }
+
+    record = {
+        **cell.key,
+        "arch": arch,
+        "lanes": kernel.lanes,
+        **scaled(kernel.lanes),
+        "per_lane": scaled(1),
+        "registers": used.registers,
+        "spill_bytes": used.spill_bytes,
+        "stack_bytes": used.stack_bytes,
+        "static": not counted.doubts,
+        "notes": list(counted.doubts),
+        "sass_hash": counted.sass_hash,
+    }
+    return record, counted
+
+
+def with_executed(record: dict[str, Any], results: Path) -> dict[str, Any]:
+    """Where the count is not static, adds what Nsight Compute counted of this very code."""
+    same = {name: record[name] for name in store.KEY}.items()
+    for run in map(store.Run, [] if record["static"] else reversed(store.directories(results))):
+        stored = (each for each in run.manifest["configurations"] if same <= each.items())
+        if any(each["sass_hash"] == record["sass_hash"] for each in stored):
+            for row in csv.DictReader((run.text("counters.csv") or "").splitlines()):
+                if same <= row.items():
+                    return {**record, "executed": float(row["executed"])}
+    return record
+
+
+def _tidy(number: float) -> float:
+    return int(number) if number == int(number) else round(number, 3)

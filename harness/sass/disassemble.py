@@ -1,0 +1,64 @@
+"""A built library's kernels, through cuobjdump and nvdisasm."""
+
+import gzip
+import re
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from limbench.harness import paths, toolchain
+from limbench.harness.errors import UsageError
+from limbench.harness.sass import listing
+from limbench.harness.sass.listing import Function
+
+_RESOURCES = re.compile(
+    r"Function properties for (\S+)\s+(\d+) bytes stack frame, (\d+) bytes spill stores"
+    r".*?Used (\d+) registers",
+    re.DOTALL,
+)
+
+
+@dataclass(frozen=True)
+class Resources:
+    stack_bytes: int
+    spill_bytes: int
+    registers: int
+
+
+def text_of(library: Path, nvdisasm: Path | None = None) -> str:
+    """The listing of every kernel. It is kept beside the library, which never changes."""
+    kept = library.with_suffix(".sass.gz")
+    if nvdisasm is None and kept.exists():
+        return gzip.decompress(kept.read_bytes()).decode()
+    tool = nvdisasm or toolchain.cuda_tool("nvdisasm")
+    with tempfile.TemporaryDirectory(prefix="limbench-") as scratch:
+        extract: list[str | Path] = [toolchain.cuda_tool("cuobjdump"), "-xelf", "all", library]
+        toolchain.output_of(extract, cwd=Path(scratch))
+        cubins = sorted(Path(scratch).glob("*.cubin"))
+        text = "".join(toolchain.output_of([tool, "-c", "-gi", "-hex", each]) for each in cubins)
+    text = re.sub(r' inlined at ".*', "", text)  # the next line says it again
+    if nvdisasm is None:
+        with paths.replacing(kept) as target:
+            target.write_bytes(gzip.compress(text.encode(), 1))
+    return text
+
+
+def kernel(text: str, symbol: str, origin: str) -> Function:
+    """The one function whose name holds `symbol`. Only its own section is parsed."""
+    sections = re.split(r"(?m)^(?=\s*\.section\s+\.text\.)", text)
+    named = [each for each in sections[1:] if symbol in each.lstrip().partition("\n")[0]]
+    if len(named) != 1:
+        listing.parse(text, origin)  # an empty or foreign listing has a better message
+        raise UsageError(
+            f"{origin} has {len(named)} kernels with '{symbol}' in their name, not one"
+        )
+    return listing.parse(named[0], origin)[0]
+
+
+def resources(library: Path, symbol: str) -> Resources | None:
+    """From the assembler's report, which alone tells spills from other local memory."""
+    report = library.with_suffix(".log")
+    for match in _RESOURCES.finditer(report.read_text() if report.exists() else ""):
+        if symbol and symbol in match[1]:
+            return Resources(*map(int, match.groups()[1:]))
+    return None

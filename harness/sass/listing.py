@@ -1,0 +1,84 @@
+"""Reading the disassembler's text. Whatever is not understood is an error."""
+
+import re
+from dataclasses import dataclass, field
+
+from limbench.harness.errors import UsageError
+
+_SECTION = re.compile(r"\.section\s+\.text\.([^,\s]+)")
+_LABEL = re.compile(r"([^\s:]+):")
+_SOURCE = re.compile(r'//## File "(.*?)", line (\d+)')
+_INSTRUCTION = re.compile(
+    r"/\*([0-9a-f]{4,})\*/\s+(?:@(!?U?P(?:\d+|T))\s+)?([A-Z][A-Z0-9_]*(?:\.\w+)*)\s*([^;]*);(.*)"
+)
+_ENCODING = re.compile(r"/\* 0x([0-9a-f]{16}) \*/")
+_TARGET = re.compile(r"`\((.+?)\)")
+
+
+@dataclass
+class Instruction:
+    address: int
+    guard: str | None
+    opcode: str
+    """With its modifiers, as in IMAD.WIDE.U32.X."""
+    operands: tuple[str, ...]
+    target: str | None
+    sources: tuple[tuple[str, int], ...] = ()
+    """File and line, from the innermost inlined function outwards."""
+    encoding: str = ""
+
+    @property
+    def mnemonic(self) -> str:
+        return self.opcode.partition(".")[0]
+
+    def __str__(self) -> str:
+        guard = f"@{self.guard} " if self.guard else ""
+        return f"{guard}{self.opcode} {', '.join(self.operands)}".rstrip()
+
+
+@dataclass
+class Function:
+    name: str
+    instructions: list[Instruction] = field(default_factory=list)
+    labels: dict[str, int] = field(default_factory=dict)
+    """The index of the instruction that follows each label."""
+
+
+def parse(text: str, origin: str) -> list[Function]:
+    """The functions in the output of `nvdisasm -c`, which may have -gi and -hex."""
+    functions: list[Function] = []
+    sources: list[tuple[str, int]] = []
+    sources_used = False
+    for number, line in enumerate(map(str.strip, text.splitlines()), 1):
+        if match := _SOURCE.match(line):
+            if sources_used:
+                sources, sources_used = [], False
+            sources.append((match[1], int(match[2])))
+        elif match := _SECTION.match(line):
+            functions.append(Function(match[1]))
+        elif not functions:
+            continue
+        elif match := _INSTRUCTION.match(line):
+            functions[-1].instructions.append(_instruction(match, tuple(sources)))
+            sources_used = True
+        elif (match := _ENCODING.fullmatch(line)) and functions[-1].instructions:
+            functions[-1].instructions[-1].encoding += match[1]
+        elif match := _LABEL.fullmatch(line):
+            functions[-1].labels[match[1]] = len(functions[-1].instructions)
+        elif line and not line.startswith((".", "//")):
+            raise UsageError(f"{origin}, line {number}: not an instruction that is known: {line}")
+    if not any(function.instructions for function in functions):
+        problem = "is empty" if not text.strip() else "has no code in a format that is known"
+        raise UsageError(f"{origin} {problem}")
+    return functions
+
+
+def _instruction(match: re.Match[str], sources: tuple[tuple[str, int], ...]) -> Instruction:
+    address, guard, opcode, rest, tail = match.groups()
+    target = _TARGET.search(rest)
+    rest = re.sub(r"\(\*.*?\*\)|\s[&?]\S+", "", rest)  # annotations and scheduling hints
+    operands = tuple(filter(None, map(str.strip, rest.replace(".reuse", "").split(","))))
+    encoding = "".join(_ENCODING.findall(tail))
+    return Instruction(
+        int(address, 16), guard, opcode, operands, target and target[1], sources, encoding
+    )

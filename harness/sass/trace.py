@@ -1,0 +1,123 @@
+"""Walks a kernel as a warp would, and counts how often each instruction is issued.
+
+Loop counters are followed, so an inner loop weighs its trip count. Where a branch depends on
+data the walk takes one way, and says so.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from limbench.harness.errors import UsageError
+from limbench.harness.sass import flow
+from limbench.harness.sass.constants import State, written
+from limbench.harness.sass.flow import Graph, Loop
+from limbench.harness.sass.listing import Function
+
+_MAX_STEPS = 2_000_000
+
+
+@dataclass
+class Trace:
+    issued: Counter[int] = field(default_factory=Counter)
+    """By the index of the instruction. One whose predicate is false is issued all the same."""
+    doubts: dict[str, None] = field(default_factory=dict)
+    """An ordered set of reasons why the count is not exact."""
+    open_ended: bool = False
+    """Whether leaving the walked loop depends on something that is not a constant."""
+
+
+def timed_loop(function: Function) -> Trace:
+    """One trip of the chain's loop: the heaviest outermost one whose length is an argument."""
+    graph = Graph(function)
+    candidates = []
+    for loop in graph.outermost_loops():
+        if _Walk(graph, _state_before(graph, loop), loop).run().open_ended:
+            state = _state_before(graph, loop)
+            _forget(graph, state, loop)
+            candidates.append(_Walk(graph, state, loop).run())
+    if not candidates:
+        raise UsageError("the kernel has no loop whose length is an argument")
+    return max(candidates, key=lambda trace: trace.issued.total())
+
+
+def whole_kernel(function: Function) -> Trace:
+    return _Walk(Graph(function), State(), None).run()
+
+
+def _forget(graph: Graph, state: State, loop: Loop) -> None:
+    for index in loop.body:
+        state.forget(written(graph.code[index]))
+
+
+def _state_before(graph: Graph, loop: Loop) -> State:
+    """The constants that the code above a loop leaves for it."""
+    state = State()
+    looping = {index for other in graph.loops for index in other.body}
+    for index, instruction in enumerate(graph.code[: loop.header]):
+        if index in looping:
+            state.forget(written(instruction))
+        else:
+            state.execute(instruction)
+    return state
+
+
+class _Walk:
+    def __init__(self, graph: Graph, state: State, loop: Loop | None) -> None:
+        self._graph, self._state, self._loop = graph, state, loop
+        self._trace = Trace()
+        self._returns: list[int] = []
+        self._stayed: set[int] = set()
+
+    def run(self) -> Trace:
+        start = self._loop.header if self._loop else 0
+        index: int | None = start
+        for _ in range(_MAX_STEPS):
+            assert index is not None
+            self._trace.issued[index] += 1
+            index = self._step(index)
+            if index is None or (self._loop and (index == start or self._outside(index))):
+                return self._trace
+        raise UsageError(f"one operation takes more than {_MAX_STEPS} instructions to follow")
+
+    def _outside(self, index: int) -> bool:
+        return self._loop is not None and not self._returns and index not in self._loop.body
+
+    def _step(self, index: int) -> int | None:
+        instruction = self._graph.code[index]
+        jumps, calls = flow.is_jump(instruction), flow.is_call(instruction)
+        if flow.is_far_call(instruction):
+            self._trace.doubts[f"the call at {instruction.address:#06x} leaves the listing"] = None
+        if not (jumps or calls or flow.ends_path(instruction)):
+            self._state.execute(instruction)
+            return next(iter(self._graph.successors(index)), None)
+
+        acts = self._state.holds(flow.conditions(instruction))
+        if acts is None:
+            acts = self._guess(index, self._graph.target(index) if jumps else None, calls)
+        if not acts:
+            return index + 1
+        if calls:
+            self._returns.append(index + 1)
+        if jumps or calls:
+            return self._graph.target(index)
+        return self._returns.pop() if instruction.mnemonic == "RET" and self._returns else None
+
+    def _guess(self, index: int, target: int | None, calls: bool) -> bool:
+        """Whether to take a branch whose condition is not known."""
+        address = f"{self._graph.code[index].address:#06x}"
+        loop = self._graph.innermost(index)
+        if calls or loop is None or (target in loop.body) == (index + 1 in loop.body):
+            if calls or target is not None:  # an early EXIT is for threads without an item
+                self._trace.doubts[
+                    f"the branch at {address} depends on data: one way is counted"
+                ] = None
+            return calls
+        taken_stays = target in loop.body
+        if loop == self._loop:
+            self._trace.open_ended = True
+            return taken_stays
+        self._trace.doubts[f"the trip count at {address} is not static: one trip is counted"] = None
+        inside = target if taken_stays else index + 1
+        stay = inside != loop.header and index not in self._stayed
+        (self._stayed.add if stay else self._stayed.discard)(index)
+        return stay == taken_stays

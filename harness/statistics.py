@@ -1,0 +1,38 @@
+"""Medians and their bootstrap intervals. Seeded, so that the same samples give the same figures."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+_RESAMPLES = 4000
+_PERCENTILES = (2.5, 97.5)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """With a 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+def median(samples: Sequence[float]) -> Estimate:
+    return _estimate(float(np.median(samples)), _resampled_medians(samples, seed=0))
+
+
+def ratio(numerator: Sequence[float], denominator: Sequence[float]) -> Estimate:
+    resampled = _resampled_medians(numerator, seed=0) / _resampled_medians(denominator, seed=1)
+    return _estimate(float(np.median(numerator) / np.median(denominator)), resampled)
+
+
+def _resampled_medians(samples: Sequence[float], seed: int) -> NDArray[np.float64]:
+    draws = np.random.default_rng(seed).choice(np.asarray(samples), (_RESAMPLES, len(samples)))
+    return np.asarray(np.median(draws, axis=1))
+
+
+def _estimate(value: float, resampled: NDArray[np.float64]) -> Estimate:
+    low, high = np.percentile(resampled, _PERCENTILES)
+    return Estimate(value, min(value, float(low)), max(value, float(high)))

@@ -1,0 +1,129 @@
+"""Stored runs: written once, in one step, and never changed."""
+
+import csv
+import hashlib
+import io
+import json
+import re
+import shutil
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from limbench.harness.errors import UsageError
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+
+KEY = ("variant", "op", "params", "binding", "modulus")
+"""The columns that name a cell, in every file."""
+
+MEASUREMENT_COLUMNS = (
+    *("variant", "op", "params", "bits", "gpu", "batch", "ops_per_s", "ci_low", "ci_high"),
+    *("verified", "constant_time", "binding", "origin", "modulus", "device", "version"),
+    *("latency_s", "end_to_end_ops_per_s", "ops_per_joule", "lanes", "chain", "block_threads"),
+    *("blocks_per_sm", "rounds", "sm_clock_mhz", "power_w", "temperature_c", "flags"),
+)
+
+Record = Mapping[str, Any]
+
+
+def csv_text(rows: Iterable[Record], columns: Sequence[str] = ()) -> str:
+    """What a row lacks is an empty cell."""
+    records = list(rows)
+    names = list(dict.fromkeys([*columns, *(name for row in records for name in row)]))
+    return csv_lines([names, *([csv_cell(row.get(name)) for name in names] for row in records)])
+
+
+def csv_lines(rows: Iterable[Sequence[str]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
+def csv_cell(value: object) -> str:
+    if value is None or value != value:
+        return ""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        return f"{value:.7g}"
+    # A spreadsheet would run text that starts like a formula.
+    return (
+        f"'{value}"
+        if re.match(r"[=@\t\r]|[+-](?![\d.]+$)", str(value)) and isinstance(value, str)
+        else str(value)
+    )
+
+
+def seal(directory: Path, manifest: Record, files: Mapping[str, str]) -> Path:
+    """Writes a run. It appears whole or not at all, and never in the place of another."""
+    checksums = {name: _checksum(text.encode()) for name, text in files.items()}
+    whole = json.dumps({"format": FORMAT, **manifest, "files": checksums}, indent=1) + "\n"
+    unsealed = directory.parent.parent / f".unsealed-{uuid4().hex}"
+    try:
+        unsealed.mkdir(parents=True)
+        for name, text in {**files, MANIFEST: whole}.items():
+            (unsealed / name).write_bytes(text.encode())
+            (unsealed / name).chmod(0o444)
+        directory.parent.mkdir(exist_ok=True)
+        target, attempt = directory, 1
+        while target.exists():
+            attempt += 1
+            target = directory.with_name(f"{directory.name}-{attempt}")
+        return unsealed.rename(target)
+    finally:
+        shutil.rmtree(unsealed, ignore_errors=True)
+
+
+def _checksum(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+@dataclass(frozen=True)
+class Run:
+    directory: Path
+
+    @cached_property
+    def manifest(self) -> Record:
+        try:
+            manifest = json.loads(self._bytes(MANIFEST))
+            version = int(manifest["format"])
+        except (ValueError, KeyError, TypeError):
+            raise self._damaged(f"{MANIFEST} is not a run's manifest") from None
+        if version > FORMAT:
+            raise UsageError(
+                f"the run {self.directory} is in format {version}, and this limbench reads "
+                f"formats up to {FORMAT}. Upgrade limbench."
+            )
+        needed = ("created", "gpu", "toolkit", "driver", "configurations", "files")
+        if missing := [key for key in needed if key not in manifest]:
+            raise self._damaged(f"{MANIFEST} lacks {', '.join(missing)}")
+        return dict(manifest)
+
+    def text(self, name: str) -> str | None:
+        """None if the run was made without that file."""
+        if name not in self.manifest["files"]:
+            return None
+        data = self._bytes(name)
+        if _checksum(data) != self.manifest["files"][name]:
+            raise self._damaged(f"{name} has changed since it was stored")
+        return data.decode()
+
+    def _bytes(self, name: str) -> bytes:
+        try:
+            return (self.directory / name).read_bytes()
+        except OSError as error:
+            raise self._damaged(f"cannot read {name}: {error.strerror}") from None
+
+    def _damaged(self, reason: str) -> UsageError:
+        return UsageError(f"the run {self.directory} is damaged: {reason}")
+
+
+def directories(results: Path) -> list[Path]:
+    """Whatever looks like a run, so that a damaged one is reported and not passed over."""
+    files = [*results.glob(f"*/*/{MANIFEST}"), *results.glob("*/*/measurements.csv")]
+    return sorted({file.parent for file in files})

@@ -1,0 +1,177 @@
+"""Timing one cell: sizing its launches, searching their shape, and verifying what was timed."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from functools import lru_cache
+
+from limbench.harness import operands
+from limbench.harness.abi import Device, Launch
+from limbench.harness.check import form_of
+from limbench.harness.errors import Status, VariantError
+from limbench.harness.judge import Cases, pack, request_for
+from limbench.harness.numbers import to_words
+from limbench.harness.operands import Form
+from limbench.harness.operations import Problem, Row
+from limbench.harness.session import Load, Sample, Session
+from limbench.harness.worker import Worker
+
+SHORTEST, LONGEST = 0.010, 0.050
+"""The seconds that a launch should take."""
+
+_CHAINED_WAVES = 8
+_SAMPLE_ITEMS = 48
+_MAX_CHAIN = 1 << 19
+_BLOCK_THREADS = (128, 256, 64)
+_THREADS_PER_SM = (512, 256)
+_WORTH_A_CHANGE = 0.998
+
+
+class Figure(StrEnum):
+    THROUGHPUT = "throughput"
+    LATENCY = "latency"
+    END_TO_END = "end-to-end"
+
+
+@dataclass
+class Timer:
+    """One figure of one cell."""
+
+    worker: Worker
+    problem: Problem
+    figure: Figure
+    batch: int
+    launch: Launch = field(default_factory=Launch)
+    samples: list[Sample] = field(default_factory=list)
+    seconds: float = 0.0
+    """Of the last launch, timed or not."""
+
+    def __post_init__(self) -> None:
+        self.load, self._rows = load_for(self.problem, form_of(self.worker), self.batch)
+        self.job = self.worker.call(Session.open, request_for(self.problem, self.batch), self.load)
+
+    @property
+    def operations(self) -> int:
+        return self.batch * self.launch.chain
+
+    def close(self) -> None:
+        self.worker.call(Session.close, self.job)
+
+    def run(self, launch: Launch | None = None) -> Sample:
+        whole = self.figure is Figure.END_TO_END
+        method = Session.time_round_trip if whole else Session.time_launch
+        sample = self.worker.call(method, self.job, launch or self.launch)
+        self.seconds = sample.seconds
+        return sample
+
+    def lengthen_chain(self, longest: float) -> None:
+        """By powers of two, so that variants of like speed share their right answers."""
+        self.run(Launch())  # loads the kernel
+        while self.problem.op.chained and self.launch.chain < _MAX_CHAIN:
+            factor = 1 << max(0, int(longest / max(self.run().seconds, 1e-7)).bit_length() - 1)
+            if factor == 1:
+                break
+            chain = min(self.launch.chain * min(factor, 128), _MAX_CHAIN)
+            self.launch = replace(self.launch, chain=chain)
+
+    def search_shape(self, max_block_threads: int) -> None:
+        """The fastest block size and occupancy, on a shorter chain. Ties go to the plainest."""
+        blocks = dict.fromkeys(min(threads, max_block_threads) for threads in _BLOCK_THREADS)
+        if self.batch < 1024:
+            blocks = {32: None, **blocks}
+        chain, first = max(1, self.launch.chain // 4), next(iter(blocks))
+        shapes = [Launch(chain, size) for size in blocks]
+        if self.batch >= 1024:
+            # Where every launch is long, the caps are tried on one block size only.
+            sizes = blocks if chain > 1 or self.seconds <= LONGEST else [first]
+            shapes += [
+                Launch(chain, size, cap // size) for cap in _THREADS_PER_SM for size in sizes
+            ]
+        best = float("inf")
+        for shape in shapes:
+            if (seconds := self.run(shape).seconds) < best * _WORTH_A_CHANGE:
+                best, self.launch = seconds, replace(shape, chain=self.launch.chain)
+
+    def take_sample(self, *, verified: bool) -> None:
+        """A verified sample starts from poisoned results, and its own results are checked."""
+        if verified:
+            self.worker.call(Session.poison, self.job)
+        self.samples.append(self.run())
+        if verified:
+            got, unwritten = self.worker.call(Session.results, self.job)
+            setting = f"the timed launch ({self.batch} items, {self.launch.chain} steps)"
+            if unwritten:
+                raise VariantError(Status.WRONG, f"{unwritten} items are unwritten after {setting}")
+            _answers(self.problem, self._rows, self.launch.chain).require(
+                got, f"a sample of {setting}"
+            )
+
+
+def timers_for(
+    worker: Worker, problem: Problem, wave: int, batches: Sequence[int] = ()
+) -> list[Timer]:
+    """Throughput at each batch size, or at a size of its own; then latency and end to end.
+
+    A wave is as many items as the device works on at once.
+    """
+    if worker.description.device == Device.EMULATOR:
+        raise VariantError(Status.UNSUPPORTED, "the host back end is never timed")
+    kernel = worker.call(Session.kernel, problem.op.name)
+    timers = [_throughput(worker, problem, batch) for batch in batches]
+    timers = timers or [_filling(worker, problem, wave)]
+    for timer in timers if kernel.max_block_threads else []:
+        timer.search_shape(kernel.max_block_threads)
+
+    single = Timer(worker, problem, Figure.LATENCY, 1)
+    single.lengthen_chain(2 * SHORTEST)
+    largest = max(timers, key=lambda timer: timer.batch)
+    batch = largest.batch if batches else max(wave, largest.batch // 4)
+    whole = Timer(worker, problem, Figure.END_TO_END, batch, replace(largest.launch, chain=1))
+    return [*timers, single, whole]
+
+
+def _throughput(worker: Worker, problem: Problem, batch: int) -> Timer:
+    timer = Timer(worker, problem, Figure.THROUGHPUT, batch)
+    timer.lengthen_chain(LONGEST)
+    return timer
+
+
+def _filling(worker: Worker, problem: Problem, wave: int) -> Timer:
+    """Whole waves, and several of them, which hide the ragged end of the last."""
+    if problem.op.chained:
+        return _throughput(worker, problem, _CHAINED_WAVES * wave)
+    timer = _throughput(worker, problem, wave)
+    if timer.seconds > 4 * LONGEST:
+        return timer
+    waves = max(2, int(LONGEST / timer.run().seconds))
+    timer.close()
+    return _throughput(worker, problem, waves * wave)
+
+
+@lru_cache(maxsize=64)
+def _answers(problem: Problem, rows: tuple[Row, ...], steps: int) -> Cases:
+    return Cases.of(problem, rows, steps)
+
+
+@lru_cache(maxsize=64)
+def load_for(problem: Problem, form: Form, batch: int) -> tuple[Load, tuple[Row, ...]]:
+    """Every item has its own random operands; exponents and moduli are of full length.
+
+    The known items are spread from the first to the last, and every other one has edge operands.
+    """
+    bits, rng = problem.params.bits, random.Random(batch)
+    keep = (1 << bits) - 1
+    forced = [{"e": 1 << bits - 1, "m": 1 << bits - 1 | 1}.get(name, 0) for name in problem.columns]
+    size = min(batch, _SAMPLE_ITEMS)
+    places = sorted({i * (batch - 1) // max(1, size - 1) for i in range(size)})
+    edges = operands.extremes(problem, form)
+    rows = []
+    for i in range(len(places)):
+        edgy = i % 2 == 1 and i + 1 < len(places)
+        row = [rng.choice(edges) if edgy else rng.getrandbits(bits) for _ in forced]
+        rows.append(tuple(v & keep | f if f else v for v, f in zip(row, forced, strict=True)))
+    widths = list(problem.columns.values())
+    keep_bits = [to_words([keep], words) for words in widths]
+    set_bits = [to_words([value], words) for value, words in zip(forced, widths, strict=True)]
+    return Load(batch, places, pack(rows, widths), keep_bits, set_bits), tuple(rows)

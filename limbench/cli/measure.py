@@ -1,0 +1,159 @@
+"""bench, compare and report."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer.core import TyperCommand
+
+from limbench.cli import display, options
+from limbench.harness.errors import UsageError, one_of
+from limbench.harness.progress import say
+
+
+class BenchCommand(TyperCommand):
+    """Lets one --batch take several numbers."""
+
+    def parse_args(self, ctx: "typer._click.Context", args: list[str]) -> list[str]:
+        spread: list[str] = []
+        for argument in args:
+            if spread[-2:-1] == ["--batch"] and argument.replace("_", "").isdigit():
+                spread.append("--batch")
+            spread.append(argument)
+        return super().parse_args(ctx, spread)
+
+
+def bench(
+    variants: options.Variants = None,
+    op: options.Ops = None,
+    params: options.ParamsList = None,
+    binding: options.Binding = None,
+    batch: Annotated[
+        list[int] | None,
+        typer.Option(
+            metavar="N...", min=1, help="Items in a launch. Default: enough to fill the GPU."
+        ),
+    ] = None,
+    experiment: options.Experiment = None,
+    peer: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="PATH",
+            help="A CSV file of a peer's own figures, or its directory. May be repeated.",
+        ),
+    ] = None,
+    profile: Annotated[
+        bool, typer.Option("--profile", help="Add Nsight Compute's counters.")
+    ] = False,
+    energy: Annotated[bool, typer.Option("--energy", help="Add operations per joule.")] = False,
+    rounds: Annotated[int, typer.Option(min=9, help="Timed launches of each cell.")] = 9,
+    results: options.Results = options.RESULTS,
+    time_limit: options.TimeLimit = options.TIME_LIMIT,
+) -> None:
+    """Check and time variants side by side, and store the run.
+
+    What is not named takes its default: mul, rand256, and each knob's first value that fits.
+    """
+    from limbench.analysis import speeds
+    from limbench.analysis.stored import Run
+    from limbench.harness import experiments
+    from limbench.harness.bench import Method
+    from limbench.harness.errors import Status
+    from limbench.harness.runs import make_run
+
+    if not variants and not experiment:
+        raise UsageError("bench needs variants, or --experiment. `limbench list` shows them.")
+    if experiment:
+        declared = experiments.load(experiment)
+        batch, energy = batch or declared.batches, energy or declared.energy
+    made = make_run(
+        options.cells(variants, op, params, binding, experiment),
+        results,
+        Path(experiment).stem if experiment else "bench",
+        Method(list(dict.fromkeys(batch or [])), rounds, energy, time_limit),
+        peer_paths=peer or [],
+        profile=profile,
+    )
+    print(speeds.table(speeds.ranked(Run(made.directory).measurements)).plain(), end="")
+    for verdict in made.verdicts:
+        if verdict.status is Status.UNSUPPORTED:
+            say(f"{verdict.cell}: unsupported: {verdict.detail}")
+    failed = display.explain_failures(made.verdicts, made.backend)
+    say(f"Stored in {made.directory}")
+    raise typer.Exit(failed)
+
+
+def compare(
+    a: Annotated[str, typer.Argument(metavar="A", help="A variant, or a stored run.")],
+    b: Annotated[str, typer.Argument(metavar="B", help="Another of the same kind.")],
+    op: options.Ops = None,
+    params: options.ParamsList = None,
+    threshold: Annotated[
+        float,
+        typer.Option(metavar="PERCENT", min=0, max=100, help="The loss that is a regression."),
+    ] = 3.0,
+    form: Annotated[str, typer.Option("--format", metavar="table|md|csv|tex")] = "table",
+    results: options.Results = options.RESULTS,
+) -> None:
+    """Compare B with A in the stored runs. Exit status 1 if B is slower past the threshold."""
+    from limbench.analysis import comparison, tables
+    from limbench.analysis.stored import Run, load_runs
+    from limbench.harness import catalog, store
+    from limbench.harness import params as parameters
+    from limbench.harness.operations import operation
+
+    one_of("format", form, tables.FORMATS)
+    ops = [operation(name).name for name in op or []]
+    moduli = [parameters.resolve(text).name for text in params or []]
+
+    def run_at(text: str) -> Run | None:
+        stored = [each for each in store.directories(results) if each.match(text or ".")]
+        files = [Path(text, name) for name in (store.MANIFEST, "measurements.csv")]
+        given = [Path(text)] if any(file.exists() for file in files) else []
+        return next(map(Run, [*given, *stored]), None)
+
+    first, second = run_at(a), run_at(b)
+    if first and second:
+        found = comparison.of_runs(first, second, ops, moduli)
+    elif first or second:
+        raise UsageError(f"{a if first else b} is a stored run, and {b if first else a} is not")
+    else:
+        runs = load_runs(results)
+        labels = {label for run in runs for label in run.measurements["variant"]}
+
+        def label_of(text: str) -> str:
+            if any(comparison.is_of(label, text) for label in labels):
+                return text
+            knobs = text.rpartition(":")[2] if "=" in text else ""
+            return f"{catalog.select(text).variant.name}:{knobs}".rstrip(":")
+
+        found = comparison.of_variants(label_of(a), label_of(b), runs, ops, moduli)
+    for warning in found.warnings:
+        say(f"warning: {warning}")
+    print(found.table(threshold / 100).render(form), end="")
+    raise typer.Exit(found.regressed(threshold / 100))
+
+
+def report(
+    results: options.Results = options.RESULTS,
+    gpu: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="A directory of results. Default: the one measured last."
+        ),
+    ] = None,
+    counts: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[COUNTS]...",
+            help="JSON from `limbench sass`, each file in a directory named after its experiment.",
+        ),
+    ] = None,
+) -> None:
+    """Draw every figure and table of the stored runs, and the HTML report. Snakemake calls this."""
+    from limbench.analysis import report as reporting
+    from limbench.analysis.evidence import Evidence
+
+    evidence = Evidence(results, gpu, counts or [])
+    print(reporting.write(evidence, results).html)
+    say(evidence.provenance())

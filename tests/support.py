@@ -1,0 +1,48 @@
+"""What the tests share beside fixtures."""
+
+import csv
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+FAULTY = ROOT / "tests" / "variants" / "faulty"
+PLAIN_C = ROOT / "tests" / "variants" / "plain-c"
+SMALL_PRIME = "0xffffffffffffffc5"
+
+
+def limbench(*arguments, stdin=None, expect=0, env=None):
+    """Runs the command as a user would. No outcome may show a traceback."""
+    done = subprocess.run(
+        [sys.executable, "-m", "limbench", *map(str, arguments)],
+        input=stdin,
+        capture_output=True,
+        text=True,
+        env={**os.environ, **(env or {})},
+    )
+    assert "Traceback" not in done.stderr
+    assert done.returncode == expect, done.stderr
+    return done
+
+
+def rows_of(path):
+    return list(csv.DictReader(path.read_text().splitlines()))
+
+
+def copy_variant(name, target, *edits):
+    """Each edit is (file, old text, new text)."""
+    shutil.copytree(ROOT / "variants" / name, target)
+    for file, old, new in edits:
+        text = (target / file).read_text()
+        assert old in text
+        (target / file).write_text(text.replace(old, new))
+    return target
+
+
+def copy_runs(target):
+    """The committed runs, without what is derived from them."""
+    derived = shutil.ignore_patterns("figures", "tables", "report.html")
+    shutil.copytree(ROOT / "results", target, ignore=derived)
+    return target

@@ -1,0 +1,143 @@
+"""The measuring method and stored runs, on variants that need no GPU."""
+
+import json
+import signal
+import subprocess
+import sys
+import time
+from statistics import median
+
+import pytest
+
+from limbench.harness import gpu, statistics, store
+from limbench.harness.errors import UsageError
+from support import PLAIN_C, SMALL_PRIME, limbench, rows_of
+
+QUICK, SLOW = f"{PLAIN_C}:fault=none", f"{PLAIN_C}:fault=slow"
+REQUIRED = (
+    "variant op params bits gpu batch ops_per_s ci_low ci_high verified "
+    "constant_time binding origin"
+)
+
+
+def bench(*arguments, expect=0):
+    return limbench("bench", *arguments, "--params", SMALL_PRIME, expect=expect)
+
+
+def test_a_run_holds_its_samples_and_its_peers(workdir):
+    (workdir / "peer.csv").write_text(
+        "Variant;version;op;params;ops_per_s\n=rival;abc;mul;sm2;2.5e9\n"
+    )
+    bench(QUICK, "--batch", 1, 64, "--peer", "peer.csv", "--profile")
+    (run,) = workdir.glob("results/*/*")
+    *ours, theirs = rows_of(run / "measurements.csv")
+    assert list(theirs)[:13] == REQUIRED.split()
+    assert [theirs[key] for key in ("variant", "origin", "verified", "version")] == [
+        "'=rival",
+        "peer",
+        "false",
+        "abc",
+    ]
+
+    assert [row["batch"] for row in ours] == ["1", "64"]
+    for row in ours:
+        samples = [
+            s
+            for s in rows_of(run / "samples.csv")
+            if (s["figure"], s["batch"]) == ("throughput", row["batch"])
+        ]
+        rates = [int(s["batch"]) * int(s["chain"]) / float(s["seconds"]) for s in samples]
+        assert len(rates) == 9
+        assert float(row["ops_per_s"]) == pytest.approx(median(rates), rel=1e-5)
+        assert float(row["ci_low"]) <= float(row["ops_per_s"]) <= float(row["ci_high"])
+        assert (row["verified"], row["origin"], row["binding"]) == ("true", "own", "run")
+        assert float(row["latency_s"]) > 0
+    manifest = json.loads((run / "manifest.json").read_text())
+    assert manifest["format"] == 1
+    assert len(manifest["configurations"][0]["source_hash"]) == 16
+
+
+def test_a_bad_peer_file_is_refused_before_anything_is_measured(workdir):
+    (workdir / "peer.csv").write_text("variant,version,op,params,ops_per_s\nx,1,mul,sm2,nan\n")
+    assert "line 2, column 5" in bench(QUICK, "--peer", "peer.csv", expect=2).stderr
+    assert not (workdir / "results").exists()
+
+
+def test_comparing_two_variants(workdir):
+    bench(QUICK, SLOW)
+    assert "regression" in limbench("compare", QUICK, SLOW, expect=1).stdout
+    assert "faster" in limbench("compare", SLOW, QUICK).stdout
+    assert "no difference" in limbench("compare", QUICK, QUICK).stdout
+    assert "slower" in limbench("compare", QUICK, SLOW, "--threshold", 100).stdout
+
+
+def start_bench(rounds):
+    command = [sys.executable, "-m", "limbench", "bench", QUICK, "--params", SMALL_PRIME]
+    return subprocess.Popen([*command, "--rounds", str(rounds)], stderr=subprocess.PIPE, text=True)
+
+
+def wait_for(process, text):
+    assert any(text in line for line in process.stderr)
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_an_interrupted_measurement_leaves_no_run(workdir, stop):
+    process = start_bench(10_000)
+    wait_for(process, "may print")  # the library is loaded
+    time.sleep(1)
+    process.send_signal(stop)
+    # Standard error ends only when the worker, which shares it, has gone too.
+    assert "Traceback" not in process.communicate(timeout=30)[1]
+    assert process.returncode != 0
+    assert not (workdir / "results").exists()
+
+
+def test_two_timings_never_share_a_device(workdir):
+    with gpu.reserved(gpu.find(), alone=True):
+        process = start_bench(9)
+        wait_for(process, "Waiting for another limbench")
+        time.sleep(1)
+        assert process.poll() is None
+    process.communicate()
+    assert len(store.directories(workdir / "results")) == 1
+
+
+def test_a_failed_write_leaves_nothing_and_a_run_is_never_replaced(tmp_path):
+    place = tmp_path / "gpu" / "run"
+    with pytest.raises(OSError, match="No such file"):
+        store.seal(place, {}, {"fine.csv": "", "no/such/directory.csv": ""})
+    assert list(tmp_path.iterdir()) == []
+    first, second = (store.seal(place, {}, {"a.csv": text}) for text in "12")
+    assert [(run / "a.csv").read_text() for run in (first, second)] == ["1", "2"]
+
+
+def test_a_damaged_or_newer_run_is_named(tmp_path):
+    facts = dict.fromkeys(["created", "gpu", "toolkit", "driver", "configurations"])
+    run = store.seal(tmp_path / "gpu" / "run", facts, {"measurements.csv": "a,b\n1,2\n"})
+
+    def rewrite(name, text):
+        (run / name).unlink()
+        (run / name).write_text(text)
+
+    rewrite("measurements.csv", "a,b\n1,")
+    with pytest.raises(UsageError, match=r"gpu/run is damaged: measurements\.csv has changed"):
+        store.Run(run).text("measurements.csv")
+    rewrite("manifest.json", '{"format": 99}')
+    assert "is in format 99" in limbench("report", "--results", tmp_path, expect=2).stderr
+    rewrite("manifest.json", "{")
+    assert "gpu/run is damaged" in limbench("compare", run, run, expect=2).stderr
+
+
+def test_the_median_ignores_a_disturbed_sample():
+    estimate = statistics.median([10, 10.1, 9.9, 10.05, 9.95, 10.02, 9.98, 10.01, 3])
+    assert 9.9 <= estimate.low < estimate.value == 10 < estimate.high <= 10.1
+
+
+def test_a_kernel_is_timed_counted_and_bounded(workdir, device):
+    shown = limbench("bench", "sos", "--energy").stdout
+    assert "multiplier" in shown
+    (run,) = workdir.glob("results/*/*")
+    (row,) = rows_of(run / "measurements.csv")
+    assert 0.01 <= int(row["batch"]) * int(row["chain"]) / float(row["ops_per_s"]) <= 0.06
+    assert all(float(row[column]) > 0 for column in ("sm_clock_mhz", "power_w", "ops_per_joule"))
+    assert {probe["verified"] for probe in rows_of(run / "pipes.csv")} == {"true"}

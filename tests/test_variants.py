@@ -1,0 +1,70 @@
+"""Every variant agrees with GMP, on the host back end and on the GPU."""
+
+import pytest
+
+from limbench.harness import catalog, check, selecting
+from limbench.harness.errors import Status
+
+FIELDS = list(catalog.directories())
+ONE_THREAD = ["schoolbook", "madc", "cios", "sos"]
+LANES = ["cgbn-style", "dpf"]
+
+
+def assert_right(cells, target):
+    verdicts = check.check_all([cell for cell in cells if not cell.refusal()], target)
+    assert verdicts
+    assert [
+        f"{v.cell}: {v.status}: {v.detail}" for v in verdicts if v.status is not Status.OK
+    ] == []
+    assert all(verdict.items > 0 for verdict in verdicts)
+
+
+def operations(name):
+    return [op for op in catalog.find(name).ops if op != "exp"]
+
+
+@pytest.mark.parametrize("name", FIELDS)
+def test_every_operation_at_256_bits(name, target):
+    assert_right(selecting.matrix([name], operations(name), ["rand256"], "run"), target)
+
+
+@pytest.mark.parametrize("name", [*ONE_THREAD, *LANES])
+@pytest.mark.parametrize("modulus", ["3", hex(2**96 - 1), hex(2**544 - 1)], ids=["3", "96", "544"])
+def test_one_limb_an_odd_count_and_the_widest(name, modulus, target):
+    assert_right(selecting.matrix([name], ["mul", "sqr"], [modulus], "run"), target)
+
+
+@pytest.mark.parametrize("name", [*ONE_THREAD, *LANES])
+def test_a_modulus_compiled_in(name, target):
+    assert_right(selecting.matrix([name], ["mul", "sqr"], ["sm2"], "compile"), target)
+
+
+@pytest.mark.parametrize(
+    ("spec", "modulus"),
+    [
+        ("schoolbook:reduction=solinas", "p224"),
+        ("madc:reduction=solinas", "p256"),
+        ("sos:reduction=sm2", "sm2"),
+        ("dpf:lanes=1,split=offset", "rand256"),
+        ("gmp:threads=3", "p521"),
+    ],
+)
+def test_other_knob_values(spec, modulus, target):
+    assert_right(selecting.matrix([spec], ["mul", "sqr"], [modulus]), target)
+
+
+@pytest.mark.parametrize("name", LANES)
+@pytest.mark.parametrize("lanes", [4, 8, 16])
+def test_a_width_that_does_not_divide_among_the_lanes(name, lanes, target):
+    """All ones, so that carries ripple across every lane."""
+    spec, ops = f"{name}:lanes={lanes}", ["sub", "mul"] if lanes == 8 else ["mul"]
+    assert_right(selecting.matrix([spec], ops, [hex(2**544 - 1)], "run"), target)
+
+
+@pytest.mark.parametrize("name", [name for name in FIELDS if "exp" in catalog.find(name).ops])
+def test_exponentiation_by_each_method(name, target):
+    methods = catalog.find(name).knobs["method"].values
+    for method, binding in zip(methods, ["item", "run"], strict=True):
+        assert_right(
+            selecting.matrix([f"{name}:method={method}"], ["exp"], ["rand256"], binding), target
+        )
