@@ -30,6 +30,8 @@ class Field {
 
   // Up to 16 limbs fit 128 registers, and so leave room for four warps on each scheduler.
   static constexpr int kExpBlocksPerSm = kLimbsPerLane <= 16 ? 2 : 1;
+  // Those warps hide each other's scans of the table, so a wider window pays early.
+  static constexpr int kExpWindowBits = kWords > 32 ? 5 : 4;
 
   using Element = Limbs<kLimbsPerLane>;
   using Constants = MontgomeryConstants<kWords>;

@@ -13,6 +13,8 @@ constant_time: true
 knobs:
   lanes:
     summary: threads that share one number
+    # The fewest lanes that hold the number in about 16 limbs each. More limbs leave too few warps
+    # to hide the table scan of exp; more lanes trade throughput for latency.
     values:
       1: {max_bits: 544}
       2: {max_bits: 1024}
