@@ -37,7 +37,7 @@ class Field {
   using Constants = MontgomeryConstants<kWords>;
 
   LIMBENCH_ANYWHERE static constexpr Constants prepare(const Limbs<kWords>& p) {
-    return {p, power_by_division(2 * kRadixBits, p), 0 - word_inverse(p[0])};
+    return {p, power_of_two(2 * kRadixBits, p), 0 - word_inverse(p[0])};
   }
 
   LIMBENCH_DEVICE explicit Field(const Constants& constants)

@@ -1,42 +1,11 @@
-// R^2 mod p for a modulus of any length: once for all items, or by each group for its own.
+// R^2 mod p on the device, for a modulus of any length, in seven products and some additions.
 #pragma once
 
-#include <algorithm>
 #include <bit>
 
 #include "montgomery.cuh"
 
 namespace limbench::cgbn_style {
-
-// 2^exponent mod p by long division, 16 bits to a step. At the widest moduli, doubling bit by bit
-// is more than a compiler will evaluate.
-template <int N>
-LIMBENCH_ANYWHERE constexpr Limbs<N> power_by_division(int exponent, const Limbs<N>& modulus) {
-  using Wide = Limbs<N + 1>;
-  const Wide p = modulus.template slice<N + 1>();
-  int top = N - 1;
-  while (p[top] == 0) --top;
-  const int dropped = std::max(0, 32 * top - std::countl_zero(p[top]));
-  const auto head = [&](const Wide& x) {
-    return (u64{x[dropped / 32 + 1]} << 32 | x[dropped / 32]) >> dropped % 32;
-  };
-
-  Wide power{1};
-  const auto shift_and_subtract = [&](int bits, i64 quotient) {
-    i64 column = 0;
-    for (int i = 0; i <= N; ++i) {
-      column = (column >> 32) + (i64{power.limb[i]} << bits) - quotient * p.limb[i];
-      power.limb[i] = static_cast<u32>(column);
-    }
-  };
-  // The leading 32 bits of p give a quotient that is at most one too small, so power < 2p.
-  for (; exponent > 0; exponent -= 16) {
-    const int bits = std::min(exponent, 16);
-    shift_and_subtract(bits, (head(power) << bits) / (head(p) + (dropped > 0)));
-  }
-  shift_and_subtract(0, power < p ? 0 : 1);
-  return power.template slice<N>();
-}
 
 // This lane's digit of the modulus, shifted up until it fills Width words to the top bit.
 template <class Number, int Words, int Width>
