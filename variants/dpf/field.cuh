@@ -1,4 +1,14 @@
 // Montgomery multiplication on the double-precision pipe.
+//
+// Source:          DPF, as Xiong et al. 2025 describe it in sections 2.2.2 and 4.1.1.
+// Representation:  n = K * lanes limbs of 52 bits, K to a lane, times R = 2^(52n) >= 4p.
+// Ranges:          takes [0, 2p), returns [0, 2p), so no product ends in a subtraction.
+// Cost:            2n^2 limb products, and 3n^2 / 2 + n * lanes / 2 to square. Each is three
+//                  floating-point instructions and one 64-bit addition of three terms.
+// Deviations:      `split=offset` is the published split. The default, by underflow, is ours, and
+//                  so are the squaring and the layout across lanes.
+// Timing:          no branch or address depends on an operand. The addresses that `bind` reads
+//                  depend on the length of the modulus.
 #pragma once
 
 #include <bit>
@@ -19,18 +29,18 @@ class Field {
  private:
   // Two spare bits make R >= 4p.
   static constexpr int K = ceil_div(32 * kWords + 2, kLimbBits* kLanes);
-  static constexpr bool kTabulated = kLanes == 1 && !Config::kModulusPerItem;
   using Split =
       std::conditional_t<Config::split == Config::Split::offset, OffsetSplit, SubnormalSplit>;
+  using Row = Factors<K, Split>;
 
  public:
   using Element = Share<K, kLanes>;
   static constexpr int kRadixBits = kLimbBits * K * kLanes;
 
   struct Constants {
-    Element p[kLanes];
-    Element r_squared[kLanes];
-    typename Split::Factor factors[K];  // of p[0]
+    u64 p[kLanes][K];
+    u64 r_squared[kLanes][K];
+    Row lowest_row;  // of p. A single lane multiplies by it straight from constant memory.
     u64 minus_inverse;
   };
 
@@ -38,27 +48,27 @@ class Field {
     const Limbs<kWords> r_squared = power_of_two(2 * kRadixBits, p);
     Constants constants{};
     for (int i = 0; i < K * kLanes; ++i) {
-      constants.p[i / K].limb[i % K] = limb_at<kWords>(p.limb, kLimbBits * i);
-      constants.r_squared[i / K].limb[i % K] = limb_at<kWords>(r_squared.limb, kLimbBits * i);
+      constants.p[i / K][i % K] = limb_at<kWords>(p.limb, kLimbBits * i);
+      constants.r_squared[i / K][i % K] = limb_at<kWords>(r_squared.limb, kLimbBits * i);
     }
-    for (int i = 0; i < K; ++i) constants.factors[i] = Split::constant(constants.p[0].limb[i]);
+    for (int i = 0; i < K; ++i) constants.lowest_row.factor[i] = Split::constant(constants.p[0][i]);
     constants.minus_inverse = minus_inverse_of(p.limb);
     return constants;
   }
 
   LIMBENCH_DEVICE explicit Field(const Constants& constants)
-      : modulo_{constants.p[Lanes<kLanes>::index()], constants.minus_inverse, constants.factors},
-        r_squared_(constants.r_squared[Lanes<kLanes>::index()]) {}
+      : p_(share_of(constants.p)),
+        r_squared_(share_of(constants.r_squared)),
+        modulo_{kLanes == 1 ? constants.lowest_row : Row::of(p_), constants.minus_inverse} {}
 
   // Finds R^2 mod p by squaring and doubling, without a division.
   //
   // A narrow p would need thousands of doublings to reach R. So values are kept below 2m instead
   // of 2p, where m is p shifted into [R / 8, R / 4). Products keep that bound too, since
   // (2m)^2 / R + p < 2m. They climb to R^3, and a last product with 1 falls to at most p.
-  LIMBENCH_DEVICE static Field bind(const u32* modulus)
-    requires(!kTabulated)
-  {
-    const Modulo modulo{Element::template read<kWords>(modulus), minus_inverse_of(modulus)};
+  LIMBENCH_DEVICE static Field bind(const u32* modulus) {
+    const Element p = Element::template read<kWords>(modulus);
+    const Modulo modulo{Row::of(p), minus_inverse_of(modulus)};
     const Element m = Element::template read<kWords>(modulus, kRadixBits - 2 - width_of(modulus));
 
     // R / 8, which stands for 2^-3. Three doublings make it 1.
@@ -73,7 +83,7 @@ class Field {
       power = modulo.sqr(power);
       if (kExponent & bit) power = add_modulo_twice(m, power, power);
     }
-    return Field(modulo, modulo.mul(power, Element::one()));
+    return Field(p, modulo.mul(power, Element::one()), modulo);
   }
 
   // The operand is below R / 4, and R^2 mod p is at most p.
@@ -84,18 +94,18 @@ class Field {
   // The product with 1 is below 1 + p.
   LIMBENCH_DEVICE void store(u32* words, const Element& x) const {
     const Element value = modulo_.mul(checked(x), Element::one());
-    Element less_p = value + modulo_.p.complement();
+    Element less_p = value + p_.complement();
     const bool is_p = less_p.carry() != 0;
     Element::select(is_p, Element{}, value).template write<kWords>(words);
   }
 
   LIMBENCH_DEVICE Element add(const Element& a, const Element& b) const {
-    return checked(add_modulo_twice(modulo_.p, checked(a), checked(b)));
+    return checked(add_modulo_twice(p_, checked(a), checked(b)));
   }
 
   LIMBENCH_DEVICE Element sub(const Element& a, const Element& b) const {
     Element difference = checked(a) + checked(b).complement();
-    Element lifted = difference + modulo_.p + modulo_.p;
+    Element lifted = difference + p_ + p_;
     const bool negative = difference.carry() == 0;
     lifted.carry();
     return checked(select(negative, lifted, difference));
@@ -113,15 +123,20 @@ class Field {
   }
 
  private:
-  using Modulo = Montgomery<Element, Split, kTabulated>;
+  using Modulo = Montgomery<Element, Split>;
 
-  LIMBENCH_DEVICE Field(const Modulo& modulo, const Element& r_squared)
-      : modulo_(modulo), r_squared_(r_squared) {}
+  LIMBENCH_DEVICE Field(const Element& p, const Element& r_squared, const Modulo& modulo)
+      : p_(p), r_squared_(r_squared), modulo_(modulo) {}
+
+  LIMBENCH_DEVICE static Element share_of(const u64 (&limbs)[kLanes][K]) {
+    return Element::of([&](int i) { return limbs[Lanes<kLanes>::index()][i]; });
+  }
 
   LIMBENCH_ANYWHERE static constexpr u64 minus_inverse_of(const u32* p) {
     return (0 - word_inverse(limb_at<kWords>(p, 0))) & kLimbMask;
   }
 
+  // The length in bits of a number that is not zero.
   LIMBENCH_DEVICE static int width_of(const u32* words) {
     u32 top = 0;
     int width = 0;
@@ -149,12 +164,13 @@ class Field {
   }
 
   LIMBENCH_DEVICE const Element& checked(const Element& x) const {
-    LIMBENCH_ASSERT(less_twice(modulo_.p, x).carry() == 1);
+    LIMBENCH_ASSERT(less_twice(p_, x).carry() == 1);
     return x;
   }
 
-  Modulo modulo_;
+  Element p_;
   Element r_squared_;
+  Modulo modulo_;
 };
 
 }  // namespace limbench::dpf

@@ -25,21 +25,24 @@ struct Share {
   static constexpr int kLanes = LaneCount;
   static constexpr int kLaneBits = kLimbBits * K;
 
-  u64 limb[K];
+  // Each limb is the bits of a double. The type keeps its two words in a pair of registers, ready
+  // for the next product; as integers they are moved there at every trip of a loop.
+  double limb[K];
 
-  LIMBENCH_DEVICE u64& operator[](int i) { return limb[i]; }
-  LIMBENCH_DEVICE u64 operator[](int i) const { return limb[i]; }
+  LIMBENCH_DEVICE u64 operator[](int i) const { return ptx::bits_of(limb[i]); }
 
   // Limb i of this lane is limb_of(i).
   template <class Function>
   LIMBENCH_DEVICE static Share of(const Function& limb_of) {
     Share x;
 #pragma unroll
-    for (int i = 0; i < K; ++i) x[i] = limb_of(i);
+    for (int i = 0; i < K; ++i) x.set(i, limb_of(i));
     return x;
   }
 
-  LIMBENCH_DEVICE static Share one() { return {{Group::index() == 0}}; }
+  LIMBENCH_DEVICE static Share one() {
+    return of([](int i) { return i == 0 && Group::index() == 0; });
+  }
 
   LIMBENCH_DEVICE static Share select(bool condition, const Share& a, const Share& b) {
     return of([&](int i) { return condition ? a[i] : b[i]; });
@@ -52,12 +55,12 @@ struct Share {
   }
 
   LIMBENCH_DEVICE Share operator+(const Share& other) const {
-    return of([&](int i) { return limb[i] + other[i]; });
+    return of([&](int i) { return (*this)[i] + other[i]; });
   }
 
   // R - x, for carried limbs.
   LIMBENCH_DEVICE Share complement() const {
-    return of([&](int i) { return limb[i] ^ kLimbMask; }) + one();
+    return of([&](int i) { return (*this)[i] ^ kLimbMask; }) + one();
   }
 
   // Brings every limb below 2^52. Returns the multiple of R that falls off the top.
@@ -70,8 +73,8 @@ struct Share {
     const u32 incoming = Group::from_below(own);
     u64 upper = kLimbMask;
 #pragma unroll
-    for (int i = 1; i < K; ++i) upper &= limb[i];
-    const u64 lowest = upper == kLimbMask ? limb[0] + incoming : 0;
+    for (int i = 1; i < K; ++i) upper &= (*this)[i];
+    const u64 lowest = upper == kLimbMask ? (*this)[0] + incoming : 0;
     const u32 overflows = Group::ballot(lowest > kLimbMask);
     const u32 passes = Group::ballot(lowest == kLimbMask);
     const u32 receives = ((overflows << 1) + passes) ^ passes;
@@ -88,8 +91,8 @@ struct Share {
   // A lane writes the words that start in its limbs. The last may end in the next lane's.
   template <int Words>
   LIMBENCH_DEVICE void write(u32* words) const {
-    const u64 next = Group::from_above(static_cast<u32>(limb[0]));
-    const auto extended = [&](int i) { return i < K ? limb[i] : i == K ? next : 0; };
+    const u64 next = Group::from_above(static_cast<u32>((*this)[0]));
+    const auto extended = [&](int i) { return i < K ? (*this)[i] : i == K ? next : 0; };
     const auto word_at = [&](int position) {
       const int i = position / kLimbBits, skip = position % kLimbBits;
       return static_cast<u32>(extended(i) >> skip | extended(i + 1) << (kLimbBits - skip));
@@ -104,12 +107,14 @@ struct Share {
   }
 
  private:
+  LIMBENCH_DEVICE void set(int i, u64 bits) { limb[i] = ptx::double_of_words(bits >> 32, bits); }
+
   LIMBENCH_DEVICE u32 ripple(u32 carry) {
 #pragma unroll
     for (int i = 0; i < K; ++i) {
-      LIMBENCH_ASSERT(limb[i] >> 63 == 0);
-      const u64 sum = limb[i] + carry;
-      limb[i] = sum & kLimbMask;
+      LIMBENCH_ASSERT((*this)[i] >> 63 == 0);
+      const u64 sum = (*this)[i] + carry;
+      set(i, sum & kLimbMask);
       carry = sum >> kLimbBits;
     }
     return carry;

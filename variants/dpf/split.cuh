@@ -66,16 +66,16 @@ struct SubnormalSplit {
     return {fraction * 0x1p52, fraction};
   }
 
-  // Exact while x y < 2^105, which keeps the high half below 2^53.
+  // The limb x may have 53 bits, since the high half is then still below 2^53.
   LIMBENCH_DEVICE static Halves product(u64 x, const Factor& y) {
-    LIMBENCH_ASSERT(x <= kLimbMask && y.fraction < 2);
+    LIMBENCH_ASSERT(x <= 2 * kLimbMask && y.fraction < 1);
     const double high = ptx::mul_rz(ptx::double_of(x), y.fraction);
     const double low = ptx::fma_rz(ptx::double_of(x), y.whole, ptx::mul_rz(high, -0x1p52));
     return {ptx::bits_of(low), ptx::bits_of(high)};
   }
 
   LIMBENCH_DEVICE static Halves twice_product(u64 x, const Factor& y) {
-    return product(x, {2 * y.whole, 2 * y.fraction});
+    return product(ptx::bits_of(ptx::mul_rz(ptx::double_of(x), 2)), y);
   }
 };
 

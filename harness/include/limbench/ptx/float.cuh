@@ -16,6 +16,7 @@ namespace limbench::ptx {
 
 LIMBENCH_DEVICE u64 bits_of(double x) { return __double_as_longlong(x); }
 LIMBENCH_DEVICE double double_of(u64 bits) { return __longlong_as_double(bits); }
+LIMBENCH_DEVICE double double_of_words(u32 high, u32 low) { return __hiloint2double(high, low); }
 LIMBENCH_DEVICE double mul_rz(double a, double b) { return __dmul_rz(a, b); }
 LIMBENCH_DEVICE double fma_rz(double a, double b, double c) { return __fma_rz(a, b, c); }
 
@@ -23,6 +24,7 @@ LIMBENCH_DEVICE double fma_rz(double a, double b, double c) { return __fma_rz(a,
 
 inline u64 bits_of(double x) { return std::bit_cast<u64>(x); }
 inline double double_of(u64 bits) { return std::bit_cast<double>(bits); }
+inline double double_of_words(u32 high, u32 low) { return double_of(u64{high} << 32 | low); }
 
 // The twins compute in integers. A CPU is slow to change its rounding mode, and often slow on
 // subnormal numbers too.
