@@ -20,7 +20,7 @@ from limbench.harness.worker import DEFAULT_TIME_LIMIT, Worker
 
 MIN_ROUNDS = 9
 _SLOW_ROUNDS, _SLOW_SECONDS = 3, 1.0
-_ENERGY_SECONDS = 1.2
+_ENERGY_SECONDS = 1.1
 _CHAINS_PER_CORE = 16
 
 

@@ -3,6 +3,7 @@
 import csv
 import tempfile
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from limbench.harness import toolchain
@@ -43,6 +44,8 @@ METRICS = {
 }
 _WITHOUT_HEAVY_PIPE = ("sm_75", "sm_80")
 _TIME_LIMIT = 600.0
+_MIN_CHAIN = 512
+"""Long enough that loading and storing an item are under 1% of what is counted."""
 
 MISSING = (
     "Nsight Compute (ncu) was not found. It comes with NVIDIA's CUDA toolkit: "
@@ -90,7 +93,7 @@ def profile(outcomes: Sequence[Outcome], arch: str) -> list[dict[str, object]]:
 
 
 def _launch_each(outcomes: Sequence[Outcome], arch: str, under: list[str]) -> list[int]:
-    """One launch of each cell, as it was timed. They are verified, so they share a process."""
+    """One launch of each cell, in its timed shape. They are verified, so they share a process."""
     operations = []
     with (
         Worker(recipe_for(outcomes[0].cell, arch), _TIME_LIMIT, under) as worker,
@@ -103,9 +106,10 @@ def _launch_each(outcomes: Sequence[Outcome], arch: str, under: list[str]) -> li
             (batch,) = (each.batch for each in outcome.timers_of(Figure.END_TO_END))
             load, _ = load_for(timer.problem, form_of(worker), batch)
             job = worker.call(Session.open, request_for(timer.problem, batch), load)
-            worker.call(Session.time_launch, job, timer.launch)
+            chain = max(timer.launch.chain, _MIN_CHAIN) if timer.problem.op.chained else 1
+            worker.call(Session.time_launch, job, replace(timer.launch, chain=chain))
             worker.call(Session.close, job)
-            operations.append(batch * timer.launch.chain)
+            operations.append(batch * chain)
             advance(1)
         worker.finish()
     return operations

@@ -17,7 +17,7 @@ from limbench.harness.worker import Worker
 
 _SOURCES = (paths.PACKAGE / "harness" / "probes").resolve()
 _CHAINS = 4
-_MIN_INSTRUCTIONS_IN_A_TRIP = 384
+_MIN_INSTRUCTIONS_IN_A_TRIP = 512
 _TRIPS, _ROUNDS = 500, 5
 _PROBES_IN_A_LIBRARY = 8
 _LOOP_CONTROL, _STRAY_SHARE = 3, 0.025

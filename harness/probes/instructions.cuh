@@ -1,8 +1,8 @@
 // Streams of one machine instruction each. Step i continues chain i % Chains, so one chain gives
 // the instruction's latency and several give its throughput.
 //
-// A third operand is a constant where it can be: the register file serves two words a cycle, and
-// the probes are of the pipes.
+// An operand is a constant where it can be. The register file has two banks, each of which serves
+// a word a cycle, and the probes are meant to time the pipes.
 //
 // Every step feeds a later one, and no two can be merged. Whether the assembler kept to that is
 // not trusted: the harness counts each probe's SASS.
@@ -13,6 +13,8 @@
 #include "limbench/ptx/probe.cuh"
 
 namespace limbench::probes {
+
+inline constexpr u32 kOdd = 0x9e3779b9;
 
 // Chains of values that the compiler cannot know, and an operand for all of them.
 template <class T, int Count>
@@ -45,7 +47,7 @@ struct Values {
 LIMBENCH_STREAM(IMAD, u32, Chains, v.at(i) = ptx::mad_lo(v.at(i), v.y, 3));
 LIMBENCH_STREAM(IMAD_HI, u32, Chains, v.at(i) = ptx::mul_hi(v.at(i), v.y));
 LIMBENCH_STREAM(IMAD_WIDE, u32, 2 * Chains,
-                ptx::mad_wide_link(true, v.at(2 * i), v.at(2 * i + 1), v.at(2 * i + 2), v.y));
+                ptx::mad_wide_link(true, v.at(2 * i), v.at(2 * i + 1), v.at(2 * i + 3), kOdd));
 LIMBENCH_STREAM(FFMA, float, Chains, v.at(i) = __fmaf_rn(v.at(i), v.y, 3));
 LIMBENCH_STREAM(DFMA, double, Chains, v.at(i) = __fma_rz(v.at(i), v.y, 3));
 LIMBENCH_STREAM(DADD, double, Chains, v.at(i) = __dadd_rn(v.at(i), v.y));

@@ -55,16 +55,18 @@ class Graph:
         self.code = function.instructions
 
     def target(self, index: int) -> int:
-        instruction = self.code[index]
-        if instruction.target not in self.function.labels:
+        return self._place(self.code[index].target or "", self.code[index])
+
+    def _place(self, label: str, instruction: Instruction) -> int:
+        if label not in self.function.labels:
             raise UsageError(f"cannot follow `{instruction}` at {instruction.address:#x}")
-        return self.function.labels[instruction.target]
+        return self.function.labels[label]
 
     def successors(self, index: int) -> list[int]:
         """Within the function: a call goes on at the next instruction."""
         instruction = self.code[index]
         if instruction.mnemonic in _INDIRECT:
-            raise UsageError(f"cannot follow `{instruction}` at {instruction.address:#x}")
+            return [self._place(label, instruction) for label in instruction.table or [""]]
         onward = [index + 1] if index + 1 < len(self.code) else []
         if not is_jump(instruction) and not ends_path(instruction):
             return onward

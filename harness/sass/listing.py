@@ -26,6 +26,8 @@ class Instruction:
     sources: tuple[tuple[str, int], ...] = ()
     """File and line, from the innermost inlined function outwards."""
     encoding: str = ""
+    table: tuple[str, ...] = ()
+    """The labels that an indirect branch may go to."""
 
     @property
     def mnemonic(self) -> str:
@@ -76,9 +78,10 @@ def parse(text: str, origin: str) -> list[Function]:
 def _instruction(match: re.Match[str], sources: tuple[tuple[str, int], ...]) -> Instruction:
     address, guard, opcode, rest, tail = match.groups()
     target = _TARGET.search(rest)
+    table = tuple(re.findall(r"\.L\w+", rest.partition("BRANCH_TARGETS")[2]))
     rest = re.sub(r"\(\*.*?\*\)|\s[&?]\S+", "", rest)  # annotations and scheduling hints
     operands = tuple(filter(None, map(str.strip, rest.replace(".reuse", "").split(","))))
     encoding = "".join(_ENCODING.findall(tail))
     return Instruction(
-        int(address, 16), guard, opcode, operands, target and target[1], sources, encoding
+        int(address, 16), guard, opcode, operands, target and target[1], sources, encoding, table
     )

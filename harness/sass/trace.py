@@ -87,6 +87,8 @@ class _Walk:
         jumps, calls = flow.is_jump(instruction), flow.is_call(instruction)
         if flow.is_far_call(instruction):
             self._trace.doubts[f"the call at {instruction.address:#06x} leaves the listing"] = None
+        if instruction.table:
+            self._doubt_branch(index)
         if not (jumps or calls or flow.ends_path(instruction)):
             self._state.execute(instruction)
             return next(iter(self._graph.successors(index)), None)
@@ -102,15 +104,19 @@ class _Walk:
             return self._graph.target(index)
         return self._returns.pop() if instruction.mnemonic == "RET" and self._returns else None
 
+    def _doubt_branch(self, index: int) -> None:
+        address = self._graph.code[index].address
+        self._trace.doubts[f"the branch at {address:#06x} depends on data: one way is counted"] = (
+            None
+        )
+
     def _guess(self, index: int, target: int | None, calls: bool) -> bool:
         """Whether to take a branch whose condition is not known."""
         address = f"{self._graph.code[index].address:#06x}"
         loop = self._graph.innermost(index)
         if calls or loop is None or (target in loop.body) == (index + 1 in loop.body):
             if calls or target is not None:  # an early EXIT is for threads without an item
-                self._trace.doubts[
-                    f"the branch at {address} depends on data: one way is counted"
-                ] = None
+                self._doubt_branch(index)
             return calls
         taken_stays = target in loop.body
         if loop == self._loop:

@@ -17,31 +17,41 @@ struct Accumulators {
   Limbs<Size> by_parity[2]{};
   int used[2]{};  // the limbs from here up are still zero
 
-  // Adds a[j] * multiplier * 2^(32 (row + j)) for j = start, start + 2, ... as one carry chain,
-  // which takes in the flag if `carrying`. Returns whether a carry may have left its last pair.
+  // Adds a[first..] * multiplier * 2^(32 row). With `carry_in`, the flag joins the sum at limb
+  // row + first + 1.
+  //
+  // Requires that the limbs from row + N up are zero, and that the sum fits row + N + 1 limbs.
+  // Then the chain that ends on a[N - 1] cannot carry out, and the other's carry fits in the top
+  // limb that the first one opens.
   template <int N>
-  LIMBENCH_DEVICE bool add_chain(const Limbs<N>& a, int start, u32 multiplier, int row,
-                                 bool carrying = false) {
-    Limbs<Size>& sum = by_parity[(row + start) % 2];
-    int& limit = used[(row + start) % 2];
+  LIMBENCH_DEVICE void add_row(const Limbs<N>& a, int first, u32 multiplier, int row,
+                               bool carry_in = false) {
+    const int top_parity = (row + N - 1) % 2;
+    // A carry must be taken at once. Otherwise open the top first, from no register at all.
+    const bool upper_first = carry_in || (N - first) % 2 == 0;
 #pragma unroll
-    for (int j = 0; j < N; ++j) {
-      if (j < start || (j - start) % 2 != 0) continue;
-      const int k = row + j;
-      const bool fresh = k >= limit;
-      if (fresh && !carrying) {
-        ptx::mul_wide(sum[k], sum[k + 1], a[j], multiplier);
-      } else {
-        ptx::mad_wide_link(!carrying, sum[k], sum[k + 1], a[j], multiplier);
-        carrying = true;
+    for (int chain = 0; chain < 2; ++chain) {
+      const int start = first + (chain + upper_first) % 2;
+      const int parity = (row + start) % 2;
+      Limbs<Size>& sum = by_parity[parity];
+      bool carrying = carry_in && chain == 0;
+#pragma unroll
+      for (int j = 0; j < N; ++j) {
+        if (j < start || (j - start) % 2 != 0) continue;
+        if (carrying || row + j < used[parity]) {
+          ptx::mad_wide_link(!carrying, sum[row + j], sum[row + j + 1], a[j], multiplier);
+          carrying = true;
+        } else {
+          ptx::mul_wide(sum[row + j], sum[row + j + 1], a[j], multiplier);
+        }
       }
-      if (limit < k + 2) limit = k + 2;
-      if (fresh && carrying) {  // a product and a carry fit a pair
-        ptx::assert_no_carry();
-        carrying = false;
+      if (carrying && parity != top_parity) {
+        by_parity[top_parity][row + N] = ptx::addc_cc(by_parity[top_parity][row + N], 0);
+        used[top_parity] = row + N + 1;
       }
+      if (carrying) ptx::assert_no_carry();
+      if (start < N) used[parity] = row + N + (parity == top_parity);
     }
-    return carrying;
   }
 
   // Count limbs of the sum, from limb `first` on. The carry stays in the flag.

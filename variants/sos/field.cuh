@@ -5,8 +5,9 @@
 // Ranges:          takes [0, p), returns [0, p).
 // Cost:            2N^2 + N multiplications, and (3N^2 + 3N) / 2 to square. Modulo the SM2 prime,
 //                  the 64 and 36 of the product alone.
-// Deviations:      no carry is lost, as one is in the paper's nine additions. The squaring and the
-//                  factored SM2 reduction are ours.
+// Deviations:      the rows of a reduction work on the low half alone, so no carry is lost, as one
+//                  is in the paper's nine additions. The generic reduction subtracts its multiple
+//                  of p. The squaring and the factored SM2 reduction are ours.
 #pragma once
 
 #include "generic_reduction.cuh"
@@ -17,17 +18,18 @@
 namespace limbench::sos {
 
 template <class Config>
-constexpr auto choose_method() {
+constexpr auto choose_reduction() {
   if constexpr (Config::reduction == Config::Reduction::sm2) {
-    return Separated<Product, Sm2Rounds>{};
+    return Sm2Rounds{};
   } else if constexpr (Config::reduction == Config::Reduction::sm2_factored) {
-    return Separated<Product, Sm2Factored>{};
+    return Sm2Factored{};
   } else {
-    return Generic{};
+    return GenericReduction{};
   }
 }
 
 template <class Config>
-using Field = PositionalField<Config::kWords, decltype(choose_method<Config>())>;
+using Field =
+    PositionalField<Config::kWords, Separated<Product, decltype(choose_reduction<Config>())>>;
 
 }  // namespace limbench::sos

@@ -6,31 +6,12 @@
 namespace limbench::sos {
 
 struct Product {
-  // Adds a[first..] * multiplier * 2^(32 row) to the rows before it. The chain that ends on
-  // a[N - 1] opens a fresh pair. The other's carry fits the top limb of that pair, because the
-  // whole sum is below 2^(32 (row + N + 1)).
-  template <int N>
-  LIMBENCH_DEVICE static void add_row(Accumulators<2 * N>& sum, const Limbs<N>& a, int first,
-                                      u32 multiplier, int row) {
-    sum.add_chain(a, first + (N - 1 - first) % 2, multiplier, row);
-    if (sum.add_chain(a, first + (N - first) % 2, multiplier, row)) {
-      u32& top = sum.by_parity[(row + N - 1) % 2][row + N];
-      top = ptx::addc_cc(top, 0);
-      ptx::assert_no_carry();
-    }
-  }
-
-  template <int N>
-  LIMBENCH_DEVICE static Accumulators<2 * N> unmerged(const Limbs<N>& a, const Limbs<N>& b) {
-    Accumulators<2 * N> sum;
-#pragma unroll
-    for (int i = 0; i < N; ++i) add_row(sum, a, 0, b[i], i);
-    return sum;
-  }
-
   template <int N>
   LIMBENCH_DEVICE static Limbs<2 * N> wide_mul(const Limbs<N>& a, const Limbs<N>& b) {
-    const Accumulators<2 * N> sum = unmerged(a, b);
+    Accumulators<2 * N> sum;
+#pragma unroll
+    for (int i = 0; i < N; ++i) sum.add_row(a, 0, b[i], i);
+
     // The odd accumulator starts at limb 1.
     Limbs<2 * N> product{sum.by_parity[0][0]};
     sum.template merge_cc<2 * N - 1>(1).write(product.limb + 1);
@@ -45,7 +26,7 @@ struct Product {
     if constexpr (N > 1) {
       Accumulators<2 * N> sum;
 #pragma unroll
-      for (int i = 0; i < N - 1; ++i) add_row(sum, a, i + 1, a[i], i);
+      for (int i = 0; i < N - 1; ++i) sum.add_row(a, i + 1, a[i], i);
 
       // The triangle spans limbs 1 to 2N - 2, and its even accumulator starts at limb 2.
       Limbs<2 * N - 2> triangle{sum.by_parity[1][1]};

@@ -2,6 +2,9 @@
 // is bound at compile time, and on the host when it is bound at run time.
 #pragma once
 
+#include <algorithm>
+#include <bit>
+
 #include "limbench/limbs.cuh"
 
 namespace limbench {
@@ -14,24 +17,34 @@ LIMBENCH_ANYWHERE constexpr Word word_inverse(Word odd) {
   return inverse;
 }
 
-// 2^exponent mod p, for p > 1, by doubling.
+// 2^exponent mod p, for p > 1, by long division with 16 bits to a step. At the widest moduli,
+// doubling bit by bit is more than a compiler will evaluate.
 template <int N>
-LIMBENCH_ANYWHERE constexpr Limbs<N> power_of_two(int exponent, const Limbs<N>& p) {
-  Limbs<N> power{1};
-  for (int step = 0; step < exponent; ++step) {
-    Limbs<N> reduced{};
-    u32 carry = 0;
-    i64 borrow = 0;
-    for (int i = 0; i < N; ++i) {
-      const u32 doubled = power.limb[i] << 1 | carry;
-      carry = power.limb[i] >> 31;
-      power.limb[i] = doubled;
-      borrow = i64{doubled} - p.limb[i] + (borrow >> 32);
-      reduced.limb[i] = static_cast<u32>(borrow);
+LIMBENCH_ANYWHERE constexpr Limbs<N> power_of_two(int exponent, const Limbs<N>& modulus) {
+  using Wide = Limbs<N + 1>;
+  const Wide p = modulus.template slice<N + 1>();
+  int top = N - 1;
+  while (p[top] == 0) --top;
+  const int dropped = std::max(0, 32 * top - std::countl_zero(p[top]));
+  const auto head = [&](const Wide& x) {
+    return (u64{x[dropped / 32 + 1]} << 32 | x[dropped / 32]) >> dropped % 32;
+  };
+
+  Wide power{1};
+  const auto shift_and_subtract = [&](int bits, i64 quotient) {
+    i64 column = 0;
+    for (int i = 0; i <= N; ++i) {
+      column = (column >> 32) + (i64{power.limb[i]} << bits) - quotient * p.limb[i];
+      power.limb[i] = static_cast<u32>(column);
     }
-    if (carry != 0 || borrow >= 0) power = reduced;
+  };
+  // The leading 32 bits of p give a quotient that is at most one too small, so power < 2p.
+  for (; exponent > 0; exponent -= 16) {
+    const int bits = std::min(exponent, 16);
+    shift_and_subtract(bits, (head(power) << bits) / (head(p) + (dropped > 0)));
   }
-  return power;
+  shift_and_subtract(0, power < p ? 0 : 1);
+  return power.template slice<N>();
 }
 
 // What Montgomery's method needs for R = 2^(32N).

@@ -1,0 +1,27 @@
+title: Wide numbers
+text: >-
+  Past about 1024 bits one thread's registers no longer hold a product, and several lanes share a
+  number. Few lanes give the most throughput, since shuffles are overhead; many give the least
+  latency.
+exhibits:
+  best-by-width:
+    table: best
+    op: mul
+    params: &widths [rand192, rand256, rand384, rand512, rand1024, rand2048, rand3072, rand4096]
+    caption: The best variant and lane count for each width.
+  latency-by-width:
+    figure: lines
+    op: mul
+    params: *widths
+    y: latency_s
+    origin: own
+    caption: The latency of one product, each variant in its quickest setting.
+  exp-by-variant:
+    figure: bars
+    op: exp
+    binding: item
+    caption: Exponentiation, with a modulus and a full-length exponent for each item.
+macros:
+  ExpOneK: {op: exp, params: rand1024, binding: item, origin: own}
+  ExpTwoK: {op: exp, params: rand2048, binding: item, origin: own}
+  ExpFourK: {op: exp, params: rand4096, binding: item, origin: own}
