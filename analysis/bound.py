@@ -19,7 +19,7 @@ PIPES = {
     "shuffle": ("SHFL",),
     "tensor": ("IMMA",),
 }
-ISSUE = "issue"
+ISSUE, READS = "issue", "register reads"
 _ISSUED_PER_CLOCK = 4 * 32
 """Each of a multiprocessor's four schedulers issues for one warp in a clock."""
 
@@ -30,6 +30,8 @@ class Bound:
 
     busy: dict[str, float]
     """How long each pipe would take if it were alone."""
+    reading: float
+    """How long the register file would take."""
     predicted: float
 
     @property
@@ -48,8 +50,14 @@ def by_kind(opcodes: Mapping[str, float]) -> dict[str, float]:
     return dict(kinds)
 
 
-def bound(kinds: Mapping[str, float], rates: Mapping[str, float]) -> Bound | None:
-    """`rates` has groups per clock for each mix. None if it lacks an instruction that is needed."""
+def bound(
+    kinds: Mapping[str, float], rates: Mapping[str, float], read_cycles: float = 0
+) -> Bound | None:
+    """`rates` has groups per clock for each mix. None if it lacks an instruction that is needed.
+
+    The probes have few register operands, so the time to read a kernel's own enters the prediction
+    apart. It is an estimate, and so no part of the ceiling.
+    """
     used = [kind for members in PIPES.values() for kind in members if kinds.get(kind)]
     if not used or any(kind not in rates for kind in used):
         return None
@@ -58,7 +66,9 @@ def bound(kinds: Mapping[str, float], rates: Mapping[str, float]) -> Bound | Non
         for pipe, members in PIPES.items()
     }
     busy[ISSUE] = sum(kinds.values()) / _ISSUED_PER_CLOCK
-    return Bound(busy, max(*busy.values(), _cover({kind: kinds[kind] for kind in used}, rates)))
+    mixed = _cover({kind: kinds[kind] for kind in used}, rates)
+    reading = read_cycles / _ISSUED_PER_CLOCK
+    return Bound(busy, reading, max(*busy.values(), mixed, reading))
 
 
 def _cover(kinds: dict[str, float], rates: Mapping[str, float]) -> float:

@@ -17,7 +17,7 @@ def occupancy(evidence: Evidence, options: Options) -> Drawn:
     """The share of the measured time for which each pipe would be busy by itself."""
     frame = fastest(evidence.rows(options).dropna(subset="ceiling"), ["variant", "op", "params"])
     colours = {pipe: _KIND_COLOURS[kinds[0]] for pipe, kinds in bound.PIPES.items()}
-    colours[bound.ISSUE] = style.SERIES[-1]
+    colours |= {bound.ISSUE: style.SERIES[-1], bound.READS: style.INK}
     pipes = [pipe for pipe in colours if (frame[f"busy_{pipe}"] >= 0.02).any()]
     frame = frame[
         [
@@ -42,7 +42,7 @@ def occupancy(evidence: Evidence, options: Options) -> Drawn:
             places = [place - 0.4 + (i + 0.5) * height for place in range(len(rows))]
             axes.barh(places, 100 * group[f"busy_{pipe}"], height, color=colours[pipe], label=pipe)
         axes.set_yticks(range(len(rows)), [speeds.label_of(row) for row in rows])
-        axes.set(xlim=(0, 100), ylim=(len(rows) - 0.5, -0.5), xlabel="% of the time busy")
+        axes.set(xlim=(0, 108), ylim=(len(rows) - 0.5, -0.5), xlabel="% of the time busy")
         axes.set_title(f"{rows[0]['op']}, {units.short(rows[0]['params'])}")
         axes.tick_params(axis="y", length=0)
         axes.grid(True, axis="x")

@@ -20,7 +20,7 @@ from limbench.harness.store import KEY, Record
 _TEXT = (*KEY, "gpu", "origin", "device", "version", "flags", "detail", "status", "mix", "figure")
 BOUND_COLUMNS = (
     *("instructions", "limiting_pipe", "ceiling", "share_of_ceiling", "predicted"),
-    *(f"busy_{pipe}" for pipe in (*bound.PIPES, bound.ISSUE)),
+    *(f"busy_{pipe}" for pipe in (*bound.PIPES, bound.ISSUE, bound.READS)),
 )
 
 
@@ -84,19 +84,25 @@ class Run(store.Run):
         return frame.join(columns).assign(run=self.name, created=self.manifest["created"])
 
     def _bound(self, row: Any) -> dict[str, object]:
-        sass = self.sass.get(key_of(row))
-        counters: Any = self.counters.get(key_of(row))
-        if sass is None or not (sass["static"] or counters):
+        sass, counters = self.sass.get(key_of(row)), self.counters.get(key_of(row))
+        found: dict[str, object]
+        if sass and sass["static"]:
+            found = {"instructions": sass["total"]}
+            kinds = bound.by_kind(sass["opcodes"])
+            limits = bound.bound(kinds, self.rates, sass["register_read_cycles"])
+        elif counters:
+            found = {"instructions": counters["executed"]}
+            # The walked code stands for the executed code in its reads for each instruction.
+            reads = sass["register_read_cycles"] / sass["total"] if sass else 0
+            kinds = bound.executed_kinds(counters)
+            limits = bound.bound(kinds, self.rates, reads * counters["executed"])
+        else:
             return {}
-        kinds = bound.by_kind(sass["opcodes"]) if sass["static"] else bound.executed_kinds(counters)
-        found: dict[str, object] = {
-            "instructions": sass["total"] if sass["static"] else counters["executed"]
-        }
-        limits = bound.bound(kinds, self.rates)
         if limits is None or pd.isna(row["sm_clock_mhz"]):
             return found
         clocks_per_s = row["sm_clock_mhz"] * 1e6 * self.manifest["multiprocessors"]
-        share = {pipe: busy * row["ops_per_s"] / clocks_per_s for pipe, busy in limits.busy.items()}
+        times = {**limits.busy, bound.READS: limits.reading}
+        share = {pipe: busy * row["ops_per_s"] / clocks_per_s for pipe, busy in times.items()}
         return found | {
             "limiting_pipe": limits.limiting_pipe,
             "ceiling": clocks_per_s / limits.floor,

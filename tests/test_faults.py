@@ -82,7 +82,7 @@ def test_a_faulty_variant_has_no_speed_and_the_others_keep_theirs(workdir):
         ),
         (
             "sos",
-            ("product.cuh", "top = ptx::addc_cc(top, 0);", ""),
+            ("accumulators.cuh", "carrying && parity != top_parity", "false"),
             "the discarded carry is zero",
         ),
         (
@@ -95,7 +95,7 @@ def test_a_faulty_variant_has_no_speed_and_the_others_keep_theirs(workdir):
 )
 def test_the_cause_is_named(tmp_path, name, edit, message):
     variant = copy_variant(name, tmp_path / "mine", edit)
-    arguments = ["--op", "sqr", "--params", "rand64", "--binding", "run", "--backend", "host"]
+    arguments = ["--op", "sqr", "--params", "rand128", "--binding", "run", "--backend", "host"]
     said = limbench("check", variant, *arguments, expect=1).stderr
     assert "mine:reduction=generic" in said
     assert message in said

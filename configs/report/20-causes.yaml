@@ -9,7 +9,9 @@ exhibits:
     op: mul
     params: [rand256, sm2]
     origin: own
-    caption: How busy each pipe is. The longest bar is the limiting pipe, and its length is the share of the ceiling.
+    caption: >-
+      How busy each pipe is. The busiest one limits, and its bar is the share of the ceiling. The
+      register reads are an estimate, which only the prediction uses.
   instruction-mix:
     figure: mix
     experiment: instructions

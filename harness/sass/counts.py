@@ -11,7 +11,7 @@ from limbench.harness.abi import Kernel
 from limbench.harness.build import build, recipe_for
 from limbench.harness.cells import Cell
 from limbench.harness.errors import UsageError
-from limbench.harness.sass import disassemble, kinds, trace
+from limbench.harness.sass import banks, disassemble, kinds, trace
 from limbench.harness.sass.listing import Function, Instruction
 from limbench.harness.session import Session
 from limbench.harness.worker import Worker
@@ -80,6 +80,9 @@ def count(cell: Cell, arch: str, kernel: Kernel | None = None) -> tuple[dict[str
         return {
             "total": _tidy(factor * sum(opcodes.values())),
             "multiplies": _tidy(factor * counted.multiplies),
+            "register_read_cycles": _tidy(
+                factor * banks.read_cycles(counted.lines()) / counted.steps
+            ),
             "opcodes": {opcode: _tidy(factor * each) for opcode, each in opcodes.items()},
         }
 

@@ -28,6 +28,8 @@ class Instruction:
     encoding: str = ""
     table: tuple[str, ...] = ()
     """The labels that an indirect branch may go to."""
+    reused: tuple[int, ...] = ()
+    """The positions of the operands that are marked .reuse."""
 
     @property
     def mnemonic(self) -> str:
@@ -80,8 +82,18 @@ def _instruction(match: re.Match[str], sources: tuple[tuple[str, int], ...]) -> 
     target = _TARGET.search(rest)
     table = tuple(re.findall(r"\.L\w+", rest.partition("BRANCH_TARGETS")[2]))
     rest = re.sub(r"\(\*.*?\*\)|\s[&?]\S+", "", rest)  # annotations and scheduling hints
-    operands = tuple(filter(None, map(str.strip, rest.replace(".reuse", "").split(","))))
+    marked = list(filter(None, map(str.strip, rest.split(","))))
+    operands = tuple(each.replace(".reuse", "") for each in marked)
+    reused = tuple(i for i, each in enumerate(marked) if ".reuse" in each)
     encoding = "".join(_ENCODING.findall(tail))
     return Instruction(
-        int(address, 16), guard, opcode, operands, target and target[1], sources, encoding, table
+        int(address, 16),
+        guard,
+        opcode,
+        operands,
+        target and target[1],
+        sources,
+        encoding,
+        table,
+        reused,
     )

@@ -9,6 +9,7 @@ ops:
   sqr:
   inv: {max_bits: 544}
   exp:
+max_bits: 4096
 constant_time: true
 knobs:
   lanes:

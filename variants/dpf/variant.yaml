@@ -9,19 +9,20 @@ ops:
   sqr:
   inv: {max_bits: 544}
   exp:
+max_bits: 4096
 constant_time: true
 knobs:
   lanes:
     summary: threads that share one number
     # About ten limbs to a lane are fastest: fewer spend more on shuffles, and more outgrow the
-    # registers and the instruction cache. The widest moduli are too much for constexpr.
+    # registers and the instruction cache.
     values:
       1: {max_bits: 544}
       2: {max_bits: 1120}
       4: {max_bits: 2048}
-      8: {min_bits: 257, bindings: [run, item]}
-      16: {min_bits: 513, bindings: [run, item]}
-      32: {min_bits: 1024, bindings: [run, item]}
+      8: {min_bits: 257}
+      16: {min_bits: 513}
+      32: {min_bits: 1024}
   split:
     summary: how the halves of a product become integers; by underflow, or by the published offsets
     values: [subnormal, offset]

@@ -7,6 +7,7 @@
 
 #include "limbench/positional.cuh"
 #include "sos/generic_reduction.cuh"
+#include "sos/product.cuh"
 
 namespace limbench::trial_rns {
 
@@ -14,7 +15,7 @@ template <class Config>
 class Field {
   static constexpr int N = Config::kWords;
   using Group = Lanes<32>;
-  using Positional = PositionalField<N, sos::Generic>;
+  using Positional = PositionalField<N, Separated<sos::Product, sos::GenericReduction>>;
 
  public:
   static constexpr int kWords = N, kLanes = 32, kLimbBits = 32, kRadixBits = 0;

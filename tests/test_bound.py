@@ -1,0 +1,77 @@
+"""The bound model, and the reading of Nsight Compute's output."""
+
+import pytest
+
+from limbench.analysis import bound
+from limbench.harness import counters
+from limbench.harness.errors import UsageError
+from limbench.harness.sass import banks, listing
+
+RATES = {"IMAD.WIDE": 32, "IMAD": 64, "IADD3": 64, "IMAD.WIDE + 2 IADD3": 20}
+
+
+def test_wide_multiplications_take_two_slots_and_moves_one():
+    opcodes = {"IMAD.WIDE.U32.X": 120, "IMAD.HI.U32": 8, "IMAD": 8, "IMAD.MOV.U32": 8, "SEL": 8}
+    limits = bound.bound(bound.by_kind(opcodes), RATES)
+    assert (limits.limiting_pipe, limits.floor) == ("multiplier", 128 / 32 + 16 / 64)
+
+
+def test_the_prediction_takes_in_how_pipes_hinder_each_other():
+    limits = bound.bound({"IMAD.WIDE": 64, "IADD3": 192}, RATES)
+    assert (limits.limiting_pipe, limits.floor) == ("ALU", 3)
+    assert limits.predicted == pytest.approx(64 / 20 + 64 / 64)
+
+
+def test_without_a_rate_there_is_no_bound():
+    assert bound.bound({"IMAD.WIDE": 64, "DFMA": 1}, RATES) is None
+
+
+def test_counters_give_the_same_kinds_as_a_static_count():
+    """One warp does one operation of 100 wide and 10 narrow IMADs, 30 additions and 5 others."""
+    seen = {"operations": 32, "executed": 145, "multiplier_cycles": 420}
+    seen |= {"fma_instructions": 110, "alu_instructions": 30, "fp64_instructions": 0}
+    assert bound.executed_kinds(seen) == {
+        "IMAD.WIDE": 100,
+        "IMAD": 10,
+        "IADD3": 30,
+        "DFMA": 0,
+        "other": 5,
+    }
+
+
+def test_counters_are_read_and_absent_ones_left_out():
+    log = (
+        "==PROF== Connected to process 1\n"
+        '"ID","Kernel Name","smsp__inst_executed.sum","lts__t_sector_hit_rate.pct"\n'
+        '"","","inst","%"\n'
+        '"0","_Z3mul","3,691,227,000","n/a"\n'
+    )
+    assert counters.parse(log) == [("_Z3mul", {"warp_instructions": 3_691_227_000})]
+
+
+@pytest.mark.parametrize(
+    ("log", "message"),
+    [
+        ("==ERROR== ERR_NVGPUCTRPERM - no permission", "NVreg_RestrictProfilingToAdminUsers=0"),
+        ("==ERROR== Failed to initialize the profiler", "Failed to initialize"),
+        ("", "empty, or in an unknown format"),
+    ],
+)
+def test_no_counters_comes_with_the_cause(log, message):
+    with pytest.raises(UsageError, match=message):
+        counters.parse(log)
+
+
+def test_register_reads_by_bank_and_reuse():
+    code = [
+        "IADD3 R0, P0, R2, R4, R6",  # three even registers
+        "IADD3.X R1, R3, ~R4, RZ, P0, !PT",  # one of each
+        "DFMA R8, R10.reuse, R12, R14",  # three pairs
+        "DFMA R8, R10, R12, 3",  # one pair, and one from the cache
+        "IMAD.WIDE.U32 R2, R5, UR4, R6",  # two odd words and an even one
+    ]
+    text = ".section .text.k\n" + "".join(f"/*0000*/ {line} ;\n" for line in code)
+    cycles = banks.read_cycles((each, 10) for each in listing.parse(text, "x")[0].instructions)
+    assert cycles == 10 * (3 + 1 + 3 + 1 + 2)
+    limits = bound.bound({"IADD3": 64}, RATES, read_cycles=256)
+    assert (limits.floor, limits.predicted) == (1, 2)
