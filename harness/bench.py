@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 
 from limbench.harness import check
-from limbench.harness.abi import Kernel
+from limbench.harness.abi import Kernel, OutOfMemoryError
 from limbench.harness.build import HOST, recipe_for
 from limbench.harness.cells import Cell, Verdict
 from limbench.harness.errors import Status, VariantError
@@ -41,6 +41,9 @@ class Outcome:
     timers: list[Timer] = field(default_factory=list)
     ops_per_joule: dict[int, float] = field(default_factory=dict)
     """By batch size."""
+    worker: Worker | None = None
+    shortage: str = ""
+    """Set if the memory did not suffice."""
 
     @property
     def cell(self) -> Cell:
@@ -59,10 +62,15 @@ class Outcome:
         try:
             yield
         except VariantError as error:
-            self.verdict = Verdict(self.cell, error.status, error.detail)
-            for timer in self.timers:
-                timer.worker.close()  # it may have left a kernel running
-            self.timers = []
+            self._settle(error.status, error.detail)
+        except OutOfMemoryError as error:
+            self.shortage = f"{self.cell}: {error}"
+            self._settle(Status.UNSUPPORTED, str(error))
+
+    def _settle(self, status: Status, detail: str) -> None:
+        self.verdict, self.timers = Verdict(self.cell, status, detail), []
+        if self.worker:
+            self.worker.close()  # it holds memory, and may have left a kernel running
 
 
 def measure(built: Sequence[Verdict], gpu: Gpu | None, method: Method) -> list[Outcome]:
@@ -85,18 +93,17 @@ def _compare(rivals: list[Outcome], gpu: Gpu | None, method: Method) -> None:
     """Each cell has a process of its own. Once timing starts, only one of them runs at a time."""
     with ExitStack() as stack:
 
-        def start(outcome: Outcome) -> Worker | None:
+        def start(outcome: Outcome) -> None:
             with outcome.at_stake():
                 recipe = recipe_for(outcome.cell, gpu.arch if gpu else HOST)
-                worker = stack.enter_context(Worker(recipe, method.time_limit))
+                worker = outcome.worker = stack.enter_context(Worker(recipe, method.time_limit))
                 items = check.check(worker, outcome.cell.problem)
                 outcome.kernel = worker.call(Session.kernel, outcome.cell.problem.op.name)
                 outcome.verdict = Verdict(outcome.cell, Status.OK, items=items)
-                return worker
-            return None
 
-        for outcome, worker in zip(rivals, in_parallel(None, start, rivals), strict=True):
-            if worker:
+        in_parallel(None, start, rivals)
+        for outcome in rivals:
+            if outcome.ok and (worker := outcome.worker):
                 with outcome.at_stake():
                     wave = wave_of(outcome.cell, outcome.kernel, gpu)
                     outcome.timers = timers_for(worker, outcome.cell.problem, wave, method.batches)

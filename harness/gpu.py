@@ -4,6 +4,7 @@ import ctypes as c
 import fcntl
 import os
 import re
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from functools import cache
 from pathlib import Path
 from uuid import UUID
 
+from limbench.harness.abi import OutOfMemoryError
 from limbench.harness.errors import Status, UsageError, VariantError
 from limbench.harness.progress import say
 
@@ -53,7 +55,9 @@ def _call(function: str, *arguments: object) -> None:
         _driver().cuGetErrorString(code, c.byref(text))
         cause = (text.value or b"unknown error").decode()
         if code == _OUT_OF_MEMORY:
-            raise UsageError("too little GPU memory to start on it. Is something else running?")
+            raise OutOfMemoryError(
+                "too little GPU memory to start on it. Is something else running?"
+            )
         raise VariantError(Status.CRASHED, cause)
 
 
@@ -155,6 +159,8 @@ class Stopwatch:
         _call("cuEventElapsedTime", c.byref(milliseconds), self._start, self._stop)
         return milliseconds.value / 1000
 
-    def device_is_idle(self) -> None:
-        """Waits for every stream, in case a library ignored the one that it was given."""
+    def seconds_until_idle(self) -> float:
+        """Waits for every stream. What runs on another one escapes the events."""
+        start = time.perf_counter()
         _call("cuCtxSynchronize")
+        return time.perf_counter() - start

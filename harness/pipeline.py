@@ -57,7 +57,9 @@ def listed(config: Mapping[str, object], key: str, default: str = "") -> list[st
 
 
 def bench_commands(names: list[str], peers: list[str], *flags: str) -> str:
-    """One stored run for each experiment, one after the other."""
+    """One stored run for each experiment, one after the other, whatever became of the last."""
     options = [*flags, *(f"--peer={path}" for path in peers)]
     commands = (shlex.join(["bench", f"--experiment={name}", *options]) for name in names)
-    return " && ".join(f"{LIMBENCH} {command}" for command in commands)
+    return (
+        f"status=0; {''.join(f'{LIMBENCH} {each} || status=$?; ' for each in commands)}exit $status"
+    )

@@ -28,6 +28,7 @@ _DISTURBED = 0.05
 def measurement_rows(outcome: Outcome, gpu: Gpu | None) -> Iterator[Record]:
     """None for a cell that failed: it has no speed."""
     cell, variant = outcome.cell, outcome.cell.configuration.variant
+    largest = max((timer.batch for timer in outcome.timers_of(Figure.THROUGHPUT)), default=0)
     for timer in outcome.timers_of(Figure.THROUGHPUT):
         rate = statistics.median(_rates(timer))
         (single,), (whole,) = map(outcome.timers_of, (Figure.LATENCY, Figure.END_TO_END))
@@ -51,7 +52,7 @@ def measurement_rows(outcome: Outcome, gpu: Gpu | None) -> Iterator[Record]:
             "device": "gpu" if variant.on_gpu else "cpu",
             "version": variant.peer_version,
             "latency_s": 1 / median(_rates(single)),
-            "end_to_end_ops_per_s": median(_rates(whole)) if whole.batch <= timer.batch else None,
+            "end_to_end_ops_per_s": median(_rates(whole)) if timer.batch == largest else None,
             "ops_per_joule": outcome.ops_per_joule.get(timer.batch),
             "lanes": outcome.kernel.lanes,
             **asdict(timer.launch),

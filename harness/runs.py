@@ -23,6 +23,7 @@ class Made:
     verdicts: list[Verdict]
     directory: Path
     backend: str
+    short_of_memory: bool
 
 
 def make_run(
@@ -53,6 +54,9 @@ def make_run(
     with gpu.reserved(device, alone=True):
         started = datetime.now(UTC)
         outcomes = bench.measure(built, device, method)
+        shortage = next((outcome.shortage for outcome in outcomes if outcome.shortage), "")
+        if shortage and not any(outcome.ok for outcome in outcomes):
+            raise UsageError(shortage)
         if on_gpu:
             try:
                 files["pipes.csv"] = store.csv_text(pipes.measure(target))
@@ -85,7 +89,7 @@ def make_run(
     manifest = {"name": name, "notes": notes, **recording.manifest(outcomes, sass, device, started)}
     leaf = f"{started:%Y%m%dT%H%M%SZ}-{re.sub(r'[^A-Za-z0-9]+', '-', name)}"
     directory = results / (gpu.slug(device.name) if device else "cpu") / leaf
-    return Made(verdicts, store.seal(directory, manifest, files), backend)
+    return Made(verdicts, store.seal(directory, manifest, files), backend, bool(shortage))
 
 
 def _require_distinct(cells: Sequence[Cell]) -> None:

@@ -17,10 +17,12 @@ import numpy as np
 
 from limbench.harness import abi
 from limbench.harness.abi import Items, Launch, Request
-from limbench.harness.errors import UsageError, VariantError
+from limbench.harness.errors import Status, UsageError, VariantError
 from limbench.harness.gpu import Stopwatch
 from limbench.harness.numbers import Words
 from limbench.harness.telemetry import Reading, Sensors
+
+_STRAY_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -130,7 +132,8 @@ class Session:
         self._watch.start(lambda: job.launch(launch))
         reading = self._sensors.read()  # while the kernel runs
         seconds = self._watch.seconds()
-        self._watch.device_is_idle()
+        if self._watch.seconds_until_idle() > max(_STRAY_SECONDS, 10 * seconds):
+            raise VariantError(Status.WRONG, "it works on another stream than the one it is given")
         return Sample(seconds, reading)
 
     def time_round_trip(self, number: int, launch: Launch) -> Sample:

@@ -21,6 +21,7 @@ SHORTEST, LONGEST = 0.010, 0.050
 """The seconds that a launch should take."""
 
 _CHAINED_WAVES = 8
+_MAX_CPU_ROUND_TRIP = 1 << 18
 _SAMPLE_ITEMS = 48
 _MAX_CHAIN = 1 << 19
 _BLOCK_THREADS = (128, 256, 64)
@@ -45,7 +46,7 @@ class Timer:
     launch: Launch = field(default_factory=Launch)
     samples: list[Sample] = field(default_factory=list)
     seconds: float = 0.0
-    """Of the last launch, timed or not."""
+    """About how long its launch takes, once it has run."""
 
     def __post_init__(self) -> None:
         self.load, self._rows = load_for(self.problem, form_of(self.worker), self.batch)
@@ -92,6 +93,7 @@ class Timer:
         for shape in shapes:
             if (seconds := self.run(shape).seconds) < best * _WORTH_A_CHANGE:
                 best, self.launch = seconds, replace(shape, chain=self.launch.chain)
+        self.seconds = best * self.launch.chain / chain
 
     def take_sample(self, *, verified: bool) -> None:
         """A verified sample starts from poisoned results, and its own results are checked."""
@@ -127,6 +129,8 @@ def timers_for(
     single.lengthen_chain(2 * SHORTEST)
     largest = max(timers, key=lambda timer: timer.batch)
     batch = largest.batch if batches else max(wave, largest.batch // 4)
+    if worker.description.device == Device.CPU and not batches:
+        batch = min(largest.operations, _MAX_CPU_ROUND_TRIP)  # enough to hide the threads' start
     whole = Timer(worker, problem, Figure.END_TO_END, batch, replace(largest.launch, chain=1))
     return [*timers, single, whole]
 

@@ -80,7 +80,7 @@ def bench(
             say(f"{verdict.cell}: unsupported: {verdict.detail}")
     failed = display.explain_failures(made.verdicts, made.backend)
     say(f"Stored in {made.directory}")
-    raise typer.Exit(failed)
+    raise typer.Exit(failed or 2 * made.short_of_memory)
 
 
 def compare(
