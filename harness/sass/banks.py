@@ -1,0 +1,36 @@
+"""How long the register file takes to supply a loop's operands.
+
+A scheduler's registers lie in two banks, even and odd, and each serves one word a cycle. An operand
+marked .reuse stays in its pipe's cache, so that pipe's next instruction need not read it again.
+"""
+
+import re
+from collections.abc import Iterable
+
+from limbench.harness.sass.kinds import kind_of
+from limbench.harness.sass.listing import Instruction
+
+_REGISTER = re.compile(r"(?<![U\w])R(\d+)")
+_PREDICATE = re.compile(r"!?U?P(\d+|T)")
+
+
+def read_cycles(lines: Iterable[tuple[Instruction, int]]) -> int:
+    """For one warp, given each instruction in order and how often it is issued."""
+    cycles = 0
+    cached: dict[tuple[str, int], int | None] = {}
+    for instruction, times in lines:
+        kind = kind_of(instruction.opcode)
+        values = [
+            i for i, each in enumerate(instruction.operands) if not _PREDICATE.fullmatch(each)
+        ]
+        read: set[int] = set()
+        for slot, index in enumerate(values if "SETP" in instruction.mnemonic else values[1:]):
+            if match := _REGISTER.search(instruction.operands[index]):
+                register, place = int(match[1]), (kind.partition(".")[0], slot)
+                is_pair = kind == "DFMA" or (kind == "IMAD.WIDE" and slot == 2)
+                if cached.get(place) != register:
+                    read |= {register, register + is_pair}
+                cached[place] = register if index in instruction.reused else None
+        odd = sum(register % 2 for register in read)
+        cycles += times * max(1, odd, len(read) - odd)
+    return cycles
