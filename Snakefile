@@ -7,14 +7,13 @@
 # A stored run is source data. No rule lists one as its output, so Snakemake never deletes one.
 
 from limbench.analysis import plan
-from limbench.harness import paths, pipeline, store
+from limbench.harness import paths, pipeline
 from limbench.harness.errors import UsageError
 from limbench.harness.pipeline import LIMBENCH
 
-EXPERIMENTS = pipeline.listed(config, "experiment", "quick")
-PEERS = pipeline.listed(config, "peers")
-
 try:
+    SETTINGS = pipeline.settings(config)
+    EXPERIMENTS, PEERS = SETTINGS["experiment"], SETTINGS["peers"]
     CHECKED = pipeline.markers("check", EXPERIMENTS)
     COUNTED = pipeline.markers("sass", plan.sass_experiments())
     DRAWN = plan.outputs(paths.RESULTS)
@@ -22,55 +21,57 @@ except UsageError as error:
     sys.exit(f"limbench: {error}")
 
 
-rule draw:
+# Drawing does not wait on the checks: with --keep-going, a wrong variant fails the job but does
+# not cost the others their figures.
+rule all:
     input:
         CHECKED,
-        plan.files(),
-        paths.CONFIGS / "colours.yaml",
-        sorted((paths.PACKAGE / "analysis").glob("**/*.py")),
-        sorted((paths.PACKAGE / "analysis").glob("**/*.html")),
-        [file for run in store.directories(paths.RESULTS) for file in sorted(run.iterdir())],
-        counts=COUNTED,
-    output:
         DRAWN,
-    params:
-        gpu=[f"--gpu={name}" for name in pipeline.listed(config, "gpu")],
-    shell:
-        "{LIMBENCH} report {params.gpu:q} {input.counts:q}"
-
-
-rule checks:
-    input:
-        CHECKED,
 
 
 rule build:
     output:
         "build/build/{digest}/{experiment}/{variant}.txt",
     threads: 8
+    params:
+        cells=pipeline.arguments,
     shell:
-        "{LIMBENCH} build {wildcards.variant:q} --experiment {wildcards.experiment:q} -j {threads}"
-        " > {output:q}"
+        "{LIMBENCH} build {params.cells:q} --jobs {threads} > {output:q}"
 
 
 rule check:
     input:
-        lambda wildcards: pipeline.marker("build", wildcards.experiment, wildcards.variant),
+        pipeline.build_marker,
     output:
         "build/check/{digest}/{experiment}/{variant}.json",
     threads: 8
+    params:
+        cells=pipeline.arguments,
     shell:
-        "{LIMBENCH} check {wildcards.variant:q} --experiment {wildcards.experiment:q} -j {threads}"
-        " --json > {output:q}"
+        "{LIMBENCH} check {params.cells:q} --jobs {threads} --json > {output:q}"
 
 
 rule sass:
     output:
         "build/sass/{digest}/{experiment}/{variant}.json",
     threads: 8
+    params:
+        cells=pipeline.arguments,
     shell:
-        "{LIMBENCH} sass {wildcards.variant:q} --experiment {wildcards.experiment:q} -j {threads}"
-        " --format json > {output:q}"
+        "{LIMBENCH} sass {params.cells:q} --jobs {threads} --format json > {output:q}"
+
+
+rule draw:
+    input:
+        plan.files(),
+        pipeline.drawing_inputs(),
+        counts=COUNTED,
+    output:
+        DRAWN,
+    params:
+        gpu=[f"--gpu={name}" for name in SETTINGS["gpu"]],
+    shell:
+        "{LIMBENCH} report {params.gpu:q} {input.counts:q}"
 
 
 # These take every core, so that no other job disturbs the CPU baseline. bench builds and checks

@@ -26,6 +26,8 @@ def judge(claim: Claim, evidence: Evidence) -> Finding:
     measured = (
         f"{value:.2f}\u00d7 ({first.text} against {second.text})" if claim.over else first.text
     )
+    if first.row and second.row and first.row["run"] != second.row["run"]:
+        measured += ", from different runs"
     if claim.at_least <= value <= claim.at_most:
         return Finding(claim, "holds", measured)
     is_ranking = claim.over is not None and claim.at_least >= 1

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from limbench.analysis import instructions, speeds, units
-from limbench.analysis.stored import Run, key_of
+from limbench.analysis.stored import Run, is_stale, key_of, newest
 from limbench.analysis.tables import Table
 from limbench.harness import statistics
 from limbench.harness.errors import Status, UsageError
@@ -19,11 +19,13 @@ class Side:
 
     @property
     def rates(self) -> list[float]:
-        """Of every round. A peer's own figure is one sample."""
+        """Of every round. A peer's own figure has only itself, and its interval if it gave one."""
         samples = self.run.samples.to_dict("records")
         wanted = (*key_of(self.row), "throughput", self.row["batch"])
         found = [s for s in samples if (*key_of(s), s["figure"], s["batch"]) == wanted]
-        return [s["batch"] * s["chain"] / s["seconds"] for s in found] or [self.row["ops_per_s"]]
+        given = [self.row[column] for column in ("ci_low", "ops_per_s", "ci_high")]
+        rates = [s["batch"] * s["chain"] / s["seconds"] for s in found]
+        return rates or [rate for rate in given if not units.is_absent(rate)]
 
 
 @dataclass(frozen=True)
@@ -73,12 +75,12 @@ class Comparison:
                 " -> ".join(dict.fromkeys(speeds.binding_of(s.row) for s in (pair.a, pair.b))),
                 *(units.rate(side.row["ops_per_s"], 4) for side in (pair.a, pair.b)),
                 *(f"{pair.ratio.value:.3f}", f"{pair.ratio.low:.3f} to {pair.ratio.high:.3f}"),
-                *(pair.verdict(threshold), pair.sass_changes()),
+                *(pair.verdict(threshold), pair.sass_changes(), pair.b.run.directory.name),
             ]
             for pair in self.pairs
         ]
         header = ["variant", "op", "params", "binding", "A", "B", "B/A", "95% interval"]
-        return Table([*header, "verdict", "SASS"], rows, self.broken)
+        return Table([*header, "verdict", "SASS", "run of B"], rows)
 
 
 def _sides(run: Run, ops: Sequence[str], params: Sequence[str]) -> list[Side]:
@@ -97,19 +99,22 @@ def _matches(side: Side, rivals: list[Side]) -> Iterator[Pair]:
     yield from (Pair.of(side, rival) for rival in (same or rivals)[:1])
 
 
+def _failures(run: Run, cells: set[tuple[str, ...]]) -> Iterator[str]:
+    for cell in run.cells.to_dict("records"):
+        if Status(cell["status"]).failed and key_of(cell) in cells:
+            name = f"{cell['variant']} {cell['op']} on {cell['params']}"
+            yield f"{name} has become {cell['status']}, in {run.name}."
+
+
 def of_runs(a: Run, b: Run, ops: Sequence[str] = (), params: Sequence[str] = ()) -> Comparison:
-    before, after = _sides(a, ops, params), _sides(b, ops, params)
+    before, after = ([s for s in _sides(run, ops, params) if s.row["verified"]] for run in (a, b))
     pairs = [
         pair
         for side in before
         for pair in _matches(side, [each for each in after if key_of(each.row) == key_of(side.row)])
     ]
     measured = {key_of(side.row) for side in before}
-    broken = [
-        f"{cell['variant']} {cell['op']} on {cell['params']} has become {cell['status']}."
-        for cell in b.cells.to_dict("records")
-        if Status(cell["status"]).failed and key_of(cell) in measured
-    ]
+    broken = list(_failures(b, measured))
     if not pairs and not broken:
         raise UsageError(f"{a.directory} and {b.directory} have no cell in common")
     warnings = [
@@ -146,6 +151,19 @@ def of_variants(
             f"no stored run has {a} and {b} on the same problem. "
             f"Measure them together: limbench bench {a} {b}"
         )
-    gpus = sorted({problem[0] for problem in found})
-    warnings = [f"these rows come from different GPUs: {', '.join(gpus)}"] if gpus[1:] else []
-    return Comparison(list(found.values()), warnings, [])
+    standing = {(row["gpu"], *key_of(row)): row for row in newest(runs).to_dict("records")}
+    pairs, warnings, broken = [], [], []
+    for pair in found.values():
+        run, rows = pair.a.run, (pair.a.row, pair.b.row)
+        fallen = {key_of(row) for row in rows if (row["gpu"], *key_of(row)) not in standing}
+        if fallen:
+            broken += [
+                text for later in runs[runs.index(run) :] for text in _failures(later, fallen)
+            ]
+        else:
+            pairs.append(pair)
+        for row in (row for row in rows if is_stale(run.sourced(row))):
+            warnings.append(f"the source of {row['variant']} has changed since {run.name}")
+    if len(gpus := sorted({problem[0] for problem in found})) > 1:
+        warnings.append(f"these rows come from different GPUs: {', '.join(gpus)}")
+    return Comparison(pairs, list(dict.fromkeys(warnings)), list(dict.fromkeys(broken)))

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -68,10 +69,7 @@ class Evidence:
         self.frame = newest(self.runs)
         self._counts: dict[str, list[Record]] = {}
         for path in sorted(counts):
-            try:
-                self._counts.setdefault(path.parent.name, []).extend(json.loads(path.read_text()))
-            except ValueError:
-                raise UsageError(f"{path} is not the JSON that `limbench sass` writes") from None
+            self._counts.setdefault(path.parent.name, []).extend(_read_counts(path))
 
     @property
     def device(self) -> str:
@@ -145,6 +143,14 @@ class Evidence:
         if self.other_gpus:
             text += f" Other GPUs with stored runs: {', '.join(self.other_gpus)}."
         return text
+
+
+def _read_counts(path: Path) -> list[Record]:
+    with suppress(ValueError, TypeError, AttributeError):
+        records = list(json.loads(path.read_text()))
+        if all(record.keys() >= {*KEY, "arch", "opcodes", "total"} for record in records):
+            return records
+    raise UsageError(f"{path} is not the JSON that `limbench sass` writes")
 
 
 def count_of(record: Record, name: str) -> float:

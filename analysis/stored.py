@@ -83,6 +83,10 @@ class Run(store.Run):
         columns = pd.DataFrame(bounds, columns=list(BOUND_COLUMNS), index=frame.index)
         return frame.join(columns).assign(run=self.name, created=self.manifest["created"])
 
+    def sourced(self, row: Any) -> dict[Any, Any]:
+        """A measurement with the hash of its source, which a peer's own figure lacks."""
+        return {**row, "source_hash": self.configurations.get(key_of(row), {}).get("source_hash")}
+
     def _bound(self, row: Any) -> dict[str, object]:
         sass, counters = self.sass.get(key_of(row)), self.counters.get(key_of(row))
         found: dict[str, object]
@@ -128,16 +132,16 @@ def newest(runs: Iterable[Run]) -> pd.DataFrame:
         for cell in run.cells.to_dict("records"):
             if Status(cell["status"]).failed:
                 kept.pop((run.manifest["gpu"], *key_of(cell)), None)
-        for row in run.measurements.to_dict("records"):
-            source = run.configurations.get(key_of(row), {}).get("source_hash")
+        for row in map(run.sourced, run.measurements.to_dict("records")):
+            source = row["source_hash"]
             batches = kept.setdefault((row["gpu"], *key_of(row)), {})
             # What was measured of other code says nothing of this code, at any batch size.
             for batch in [b for b, older in batches.items() if older["source_hash"] != source]:
                 del batches[batch]
-            batches[str(row["batch"])] = {**row, "source_hash": source}
+            batches[str(row["batch"])] = row
     rows = [row for batches in kept.values() for row in batches.values()]
     columns = [*store.MEASUREMENT_COLUMNS, *BOUND_COLUMNS, "run", "created", "stale"]
-    return pd.DataFrame([{**row, "stale": _is_stale(row)} for row in rows], columns=columns)
+    return pd.DataFrame([{**row, "stale": is_stale(row)} for row in rows], columns=columns)
 
 
 def cell_of(row: Any) -> Cell | None:
@@ -151,7 +155,7 @@ def cell_of(row: Any) -> Cell | None:
     return None if cell.refusal() else cell
 
 
-def _is_stale(row: Any) -> bool:
+def is_stale(row: Any) -> bool:
     """A peer has a version in place of a source, and a variant that is not here cannot be told."""
     if row["origin"] != "own" or row["variant"].partition(":")[0] not in catalog.directories():
         return False

@@ -16,6 +16,7 @@ from limbench.harness.numbers import parse_integer
 MAX_BYTES = 1 << 20
 MAX_DEPTH = 32
 
+_ROOT = "the file"
 _BOOLEANS = {"true": True, "yes": True, "false": False, "no": False}
 
 
@@ -25,7 +26,7 @@ class Node:
 
     path: Path
     node: yaml.Node
-    key: str = "the file"
+    key: str = _ROOT
 
     def error(self, message: object) -> UsageError:
         return UsageError(f"{self.path}, line {self.node.start_mark.line + 1}: {message}")
@@ -72,12 +73,12 @@ class Node:
     def entries(self) -> dict[str, "Node"]:
         """A mapping with any keys. A list stands for its items as keys, with nothing under them."""
         marks = self.node.start_mark, self.node.end_mark
-        if isinstance(self.node, yaml.SequenceNode):
-            pairs = [(item, yaml.MappingNode("", [], *marks)) for item in self.node.value]
-        elif self.is_mapping or self.node.value == "":
+        if self.is_mapping or self.node.value == "":
             pairs = list(self.node.value)
+        elif self.key == _ROOT:
+            raise self.error("the file needs `key: value` lines")
         else:
-            raise self.error(f"{self.key} needs `key: value` lines")
+            pairs = [(item.node, yaml.MappingNode("", [], *marks)) for item in self.items()]
         entries: dict[str, Node] = {}
         for key_node, value in pairs:
             key = Node(self.path, key_node, "a key")

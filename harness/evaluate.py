@@ -193,11 +193,14 @@ def evaluate_file(
         Evaluator(
             selection, op, modulus, backend=backend, binding=binding, time_limit=time_limit
         ) as evaluator,
-        open_table(source, op.inputs, ["m"] if takes_m else []) as table,
+        open_table(source, op.inputs, ["m"]) as table,
         bar("Rows", None) as advance,
     ):
-        if takes_m and ("m" in table.positions) == bool(modulus):
+        if "m" in table.positions and not takes_m:
+            raise UsageError(f"{op.name} takes its modulus from --params, so remove the column m")
+        if ("m" in table.positions) == bool(modulus):
             raise UsageError(f"{op.name} needs either --params or a column m, and not both")
+        table.hex_rows = bare_hex
         header = ",".join([*op.outputs, "status"]) + "\n"
         for records in _pieces(table):
             results = evaluator.results([_row(evaluator, record, bare_hex) for record in records])

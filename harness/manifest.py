@@ -15,6 +15,11 @@ BACKENDS = ("host", "cuda")
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]*")
 _KNOB_WORD = re.compile(r"[a-z][a-z0-9-]*")
 _CPP_NAME = re.compile(r"[A-Za-z_]\w*(::[A-Za-z_]\w*)*", re.ASCII)
+_CPP_KEYWORDS = frozenset(
+    """and auto bool break case char class const continue default delete do double else enum false
+    float for friend if inline int long new not or private public register return short signed
+    static switch template true union unsigned virtual void volatile while xor""".split()  # noqa: SIM905
+)
 _LIMIT_KEYS = ("min_bits", "max_bits", "moduli", "bindings")
 
 
@@ -122,6 +127,8 @@ def load(directory: Path) -> Variant:
     source = directory / keys["source"].text()
     if not source.is_file():
         raise keys["source"].error(f"there is no file {source}")
+    if not source.is_relative_to(directory) or '"' in keys["source"].text():
+        raise keys["source"].error("source must be a plain path from the variant's directory")
     if "field" in keys and "algorithm" in keys:
         raise keys["algorithm"].error("a variant is a field or an algorithm, not both")
     for key in ("field", "algorithm"):
@@ -198,5 +205,7 @@ def _value(text: str, node: Node) -> Value:
         raise node.error(
             f"the value '{text}' must be a number, or lower-case letters, digits and -"
         )
+    elif text in _CPP_KEYWORDS:
+        raise node.error(f"the value '{text}' would be a C++ keyword; choose another word")
     constant_time = "constant_time" not in keys or keys["constant_time"].boolean()
     return Value(_limits(keys), number, constant_time)

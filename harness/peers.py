@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from math import isfinite
 from pathlib import Path
+from typing import Any
 
 from limbench.harness import catalog, params
 from limbench.harness.cells import Cell, expand
@@ -35,14 +36,24 @@ def cells_beside(directory: Path, ours: Sequence[Cell]) -> list[Cell]:
 
 def read_figures(path: Path) -> list[dict[str, object]]:
     """Rows for measurements.csv. Nothing here checked them, so none is verified."""
-    with open_table(path, _REQUIRED, ["batch", "ci_low", "ci_high", *_CHOICES]) as table:
-        rows = [dict(_fields(record)) for record in table]
+    with open_table(path, _REQUIRED, ["gpu", "batch", "ci_low", "ci_high", *_CHOICES]) as table:
+        rows = [_row(record) for record in table]
     if not rows:
         raise UsageError(f"{path} has no figures")
-    return [
-        {**{k: v[0] for k, v in _CHOICES.items()}, **row, "verified": False, "origin": "peer"}
-        for row in rows
-    ]
+    return rows
+
+
+def _row(record: Record) -> dict[str, Any]:
+    given: dict[str, Any] = dict(_fields(record))
+    if given["variant"].partition(":")[0] in catalog.directories():
+        raise record.error("variant", "that is one of our variants; give the peer its own name")
+    if Binding.ITEM in operation(given["op"]).bindings and "modulus" not in given:
+        raise record.error("op", "it needs a column modulus, saying `each` or `shared`")
+    rate = given["ops_per_s"]
+    if not given.get("ci_low", rate) <= rate <= given.get("ci_high", rate):
+        raise record.error("ops_per_s", "it lies outside its own interval")
+    defaults = {column: values[0] for column, values in _CHOICES.items()}
+    return {**defaults, **given, "verified": False, "origin": "peer"}
 
 
 def _fields(record: Record) -> Iterator[tuple[str, object]]:
@@ -67,8 +78,10 @@ def _value(column: str, text: str) -> object:
     if column == "op":
         return operation(text.lower()).name
     if column == "batch":
-        return parse_integer(text)
-    if column in ("variant", "version"):
+        if (batch := parse_integer(text)) < 1:
+            raise ValueError("a batch has at least one item")
+        return batch
+    if column in ("variant", "version", "gpu"):
         return text
     try:
         rate = float(text)

@@ -4,10 +4,14 @@ import shlex
 import sys
 from collections.abc import Mapping
 from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, unquote
 
-from limbench.harness import check, experiments, gpu, sources
+from limbench.harness import catalog, check, experiments, gpu, paths, sources, store
 from limbench.harness.build import HOST
 from limbench.harness.cells import Cell
+from limbench.harness.errors import one_of
 
 LIMBENCH = f"{shlex.quote(sys.executable)} -m limbench"
 
@@ -39,7 +43,25 @@ def marker(step: str, experiment: str, variant: str) -> str:
         recipe.path.name for target in targets for recipe in check.by_library(cells, target)
     ]
     digest = sources.digest([*map(str, cells), *libraries])
-    return f"build/{step}/{digest}/{experiment}/{variant}.{'txt' if step == 'build' else 'json'}"
+    name = f"{variant}.{'txt' if step == 'build' else 'json'}"
+    return f"build/{step}/{digest}/{quote(experiment, safe='')}/{name}"
+
+
+def arguments(wildcards: Any) -> list[str]:
+    """What selects the cells of a marker on the command line."""
+    return [wildcards.variant, f"--experiment={unquote(wildcards.experiment)}"]
+
+
+def build_marker(wildcards: Any) -> str:
+    return marker("build", unquote(wildcards.experiment), wildcards.variant)
+
+
+def drawing_inputs() -> list[Path]:
+    """The stored runs, the analysis, and the sources, since an edit makes rows stale."""
+    code = [paths.PACKAGE / "analysis", paths.INCLUDE, *catalog.directories().values()]
+    files = (f for root in [*code, *store.directories(paths.RESULTS)] for f in root.rglob("*"))
+    found = [file for file in files if file.is_file() and file.suffix != ".pyc"]
+    return sorted([*found, paths.CONFIGS / "colours.yaml"])
 
 
 def markers(step: str, names: list[str]) -> list[str]:
@@ -51,9 +73,11 @@ def markers(step: str, names: list[str]) -> list[str]:
     ]
 
 
-def listed(config: Mapping[str, object], key: str, default: str = "") -> list[str]:
-    """A setting of `snakemake --config`, whose items are separated by commas."""
-    return [item for item in str(config.get(key) or default).split(",") if item]
+def settings(config: Mapping[str, object]) -> dict[str, list[str]]:
+    """Those of `snakemake --config`, whose items are separated by commas."""
+    given = {"experiment": "quick", "peers": "", "gpu": ""}
+    given |= {one_of("setting", key, given): str(value) for key, value in config.items()}
+    return {key: list(filter(None, text.split(","))) for key, text in given.items()}
 
 
 def bench_commands(names: list[str], peers: list[str], *flags: str) -> str:

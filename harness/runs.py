@@ -43,6 +43,9 @@ def make_run(
     on_gpu = any(cell.configuration.variant.on_gpu and not cell.refusal() for cell in cells)
     instead = "Only variants for the CPU, such as gmp, can be timed here; check needs no GPU."
     device = gpu.require(instead) if on_gpu else gpu.find()
+    gpu_name = device.name if device else recording.NO_GPU
+    if other := next((row["gpu"] for row in figures if row.get("gpu", gpu_name) != gpu_name), None):
+        raise UsageError(f"a peer's figure is from {other}, and this run's GPU is {gpu_name}")
     _require_writable(results)
 
     target = device.arch if device else HOST
@@ -72,7 +75,6 @@ def make_run(
         notes.append("No energy figures: they need a GPU with NVML's energy counter.")
 
     sass = _count_instructions(outcomes, target, notes)
-    gpu_name = device.name if device else recording.NO_GPU
     own = [row for outcome in outcomes for row in recording.measurement_rows(outcome, device)]
     measurements = [*own, *({**row, "gpu": gpu_name} for row in figures)]
     samples = [row for outcome in outcomes for row in recording.sample_rows(outcome)]

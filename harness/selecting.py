@@ -61,11 +61,14 @@ def from_experiment(name: str, variants: Sequence[str]) -> list[Cell]:
     cells = experiments.load(name).cells
     if not variants:
         return cells
-    selections = [catalog.select(text) for text in variants]
+    # An experiment may give a variant by its path, and it is still known by its name.
+    names = {cell.configuration.variant.name for cell in cells} & set(variants)
+    selections = [catalog.select(text) for text in variants if text not in names]
     chosen = [
         cell
         for cell in cells
-        if any(cell.configuration in s.configurations(cell.problem.op.name) for s in selections)
+        if cell.configuration.variant.name in names
+        or any(cell.configuration in s.configurations(cell.problem.op.name) for s in selections)
     ]
     if not chosen:
         raise UsageError(f"the experiment {name} has no cell of {', '.join(variants)}")

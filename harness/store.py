@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from types import UnionType
 from typing import Any
 from uuid import uuid4
 
@@ -27,6 +28,13 @@ MEASUREMENT_COLUMNS = (
     *("latency_s", "end_to_end_ops_per_s", "ops_per_joule", "lanes", "chain", "block_threads"),
     *("blocks_per_sm", "rounds", "sm_clock_mhz", "power_w", "temperature_c", "flags"),
 )
+
+_MANIFEST_TYPES: dict[str, type | UnionType] = {
+    **dict.fromkeys(("created", "gpu", "cpu"), str),
+    **dict.fromkeys(("toolkit", "driver", "commit"), str | None),
+    **dict.fromkeys(("configurations", "notes"), list),
+    **{"cores": int, "multiprocessors": int | None, "files": dict},
+}
 
 Record = Mapping[str, Any]
 
@@ -99,9 +107,11 @@ class Run:
                 f"the run {self.directory} is in format {version}, and this limbench reads "
                 f"formats up to {FORMAT}. Upgrade limbench."
             )
-        needed = ("created", "gpu", "toolkit", "driver", "configurations", "files")
-        if missing := [key for key in needed if key not in manifest]:
-            raise self._damaged(f"{MANIFEST} lacks {', '.join(missing)}")
+        for key, kind in _MANIFEST_TYPES.items():
+            if key not in manifest or not isinstance(manifest[key], kind):
+                raise self._damaged(f"{MANIFEST} has no proper {key}")
+        if "measurements.csv" not in manifest["files"]:
+            raise self._damaged(f"{MANIFEST} does not list measurements.csv")
         return dict(manifest)
 
     def text(self, name: str) -> str | None:

@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import itertools
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -15,6 +16,8 @@ from limbench.harness.errors import UsageError
 
 MAX_LINE_CHARACTERS = 1 << 20
 _MAX_LINES_ABOVE_HEADER = 100
+_COMMENT = re.compile(r'[ \t"]*#(?!N/A|[A-Z/0]+[!?]|#+"?[,;])')
+"""What a spreadsheet writes for a failed cell, such as #REF! or ####, is no comment."""
 _DELIMITERS = ",;\t|"
 
 
@@ -37,6 +40,8 @@ class Table:
         self, file: TextIO, source: str, required: Sequence[str], optional: Sequence[str]
     ) -> None:
         self._file, self.source, self._line = file, source, 0
+        self.hex_rows = False
+        """If set, a row `a,b` is two numbers. Otherwise it is the header of a joined file."""
         self._lines = self._read_lines()
         self._delimiter, self._header = self._find_header(required)
         wanted = [name for name in (*required, *optional) if name in self._header]
@@ -50,7 +55,8 @@ class Table:
         )
         try:
             for row in reader:
-                if any(cell.strip() for cell in row) and _names(row) != self._header:
+                repeats_header = not self.hex_rows and _names(row) == self._header
+                if any(cell.strip() for cell in row) and not repeats_header:
                     yield self._record(row)
         except csv.Error as error:
             raise UsageError(f"{self.source}, line {self._line}: broken quoting: {error}") from None
@@ -74,7 +80,7 @@ class Table:
                 raise UsageError(f"{self.source}, line {self._line}: longer than {limit}")
             if "\0" in line:
                 raise UsageError(f"{self.source}, line {self._line}: this is not a text file")
-            if not line.lstrip(' \t"').startswith("#"):
+            if not _COMMENT.match(line):
                 yield line.lstrip("\ufeff").rstrip("\r\n\x1a \t") + "\n"
 
     def _find_header(self, required: Sequence[str]) -> tuple[str, list[str]]:

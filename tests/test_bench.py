@@ -1,15 +1,17 @@
 """The measuring method and stored runs, on variants that need no GPU."""
 
 import json
+import shutil
 import signal
 import subprocess
 import sys
 import time
+from datetime import datetime
 from statistics import median
 
 import pytest
 
-from limbench.harness import gpu, statistics, store
+from limbench.harness import gpu, recording, statistics, store
 from limbench.harness.errors import UsageError
 from support import PLAIN_C, SMALL_PRIME, limbench, rows_of
 
@@ -57,9 +59,18 @@ def test_a_run_holds_its_samples_and_its_peers(workdir):
     assert len(manifest["configurations"][0]["source_hash"]) == 16
 
 
-def test_a_bad_peer_file_is_refused_before_anything_is_measured(workdir):
-    (workdir / "peer.csv").write_text("variant,version,op,params,ops_per_s\nx,1,mul,sm2,nan\n")
-    assert "line 2, column 5" in bench(QUICK, "--peer", "peer.csv", expect=2).stderr
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("x,1,mul,sm2,nan,", "line 2, column 5"),
+        ("x,1,exp,sm2,5,", "needs a column modulus"),
+        ("gmp,1,mul,sm2,5,", "one of our variants"),
+        ("x,1,mul,sm2,5,GTX Titan", "is from GTX Titan"),
+    ],
+)
+def test_a_bad_peer_file_is_refused_before_anything_is_measured(workdir, row, message):
+    (workdir / "peer.csv").write_text(f"variant,version,op,params,ops_per_s,gpu\n{row}\n")
+    assert message in bench(QUICK, "--peer", "peer.csv", expect=2).stderr
     assert not (workdir / "results").exists()
 
 
@@ -69,6 +80,17 @@ def test_comparing_two_variants(workdir):
     assert "faster" in limbench("compare", SLOW, QUICK).stdout
     assert "no difference" in limbench("compare", QUICK, QUICK).stdout
     assert "slower" in limbench("compare", QUICK, SLOW, "--threshold", 100).stdout
+
+
+def test_a_variant_that_has_since_gone_wrong_is_not_praised(workdir):
+    source = shutil.copytree(PLAIN_C, workdir / "variants" / "mine") / "variant.c"
+    bench("mine", "gmp")
+    source.write_text(source.read_text().replace("item->r = b +", "item->r = 1 + b +"))
+    assert "has changed since" in limbench("compare", "mine", "mine").stderr
+    bench("mine", expect=1)
+    done = limbench("compare", "gmp", "mine", expect=1)
+    assert "has become wrong" in done.stderr
+    assert "mine" not in done.stdout
 
 
 def start_bench(rounds):
@@ -112,7 +134,7 @@ def test_a_failed_write_leaves_nothing_and_a_run_is_never_replaced(tmp_path):
 
 
 def test_a_damaged_or_newer_run_is_named(tmp_path):
-    facts = dict.fromkeys(["created", "gpu", "toolkit", "driver", "configurations"])
+    facts = {"name": "", "notes": [], **recording.manifest([], [], None, datetime.now())}
     run = store.seal(tmp_path / "gpu" / "run", facts, {"measurements.csv": "a,b\n1,2\n"})
 
     def rewrite(name, text):
@@ -124,6 +146,8 @@ def test_a_damaged_or_newer_run_is_named(tmp_path):
         store.Run(run).text("measurements.csv")
     rewrite("manifest.json", '{"format": 99}')
     assert "is in format 99" in limbench("report", "--results", tmp_path, expect=2).stderr
+    rewrite("manifest.json", json.dumps({**facts, "format": 1, "files": None}))
+    assert "no proper files" in limbench("report", "--results", tmp_path, expect=2).stderr
     rewrite("manifest.json", "{")
     assert "gpu/run is damaged" in limbench("compare", run, run, expect=2).stderr
 

@@ -110,6 +110,7 @@ def test_untidy_files_give_the_clean_result(tmp_path, data):
 
 def test_bare_hex_and_no_rows():
     assert evaluate("mul", "a,b\n1e240,1\n0xff,2\n", "--hex").stdout == CLEAN
+    assert results(evaluate("mul", "a,b\nA,B\n", "--hex")) == [110]
     assert evaluate("mul", "a,b\n").stdout == "r,status\n"
 
 
@@ -120,6 +121,8 @@ def test_bare_hex_and_no_rows():
         ("a,b\n1.15792E+77,2\n", "line 2, column 1 (a): '1.15792E+77' was rounded"),
         ("a,b\n1\n", "line 2, column 2 (b): it is empty"),
         ("a,b\n1,234,5\n", "line 2, column 3: the row has 3 cells"),
+        ("a,b\n#N/A,5\n", "line 2, column 1 (a): '#N/A' is not an integer"),
+        ("a,b,m\n5,6,7\n", "remove the column m"),
         ("a,c\n1,2\n", "line 1: no column b"),
         ("a,b,a\n1,2,3\n", "two columns a"),
         ('a,b\n1,"2\n', "broken quoting"),

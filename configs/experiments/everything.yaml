@@ -4,7 +4,7 @@ matrices:
   - variants: all
     knobs: all
     ops: &field [add, sub, mul, sqr, inv, wide-mul, wide-sqr]
-    params: [3, 0x1fffffffffffffff, p192, p224, p256, sm2, secp256k1, bn254, rand256, p384, bls12-381, rand384, p521, rand544]
+    params: [3, 0x1fffffffffffffff, 0xffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff, p192, p224, p256, sm2, secp256k1, bn254, rand256, p384, bls12-381, rand384, p521, rand544]
     bindings: [run]
   - variants: all
     knobs: all

@@ -19,7 +19,7 @@ class BenchCommand(TyperCommand):
         for argument in args:
             if spread[-2:-1] == ["--batch"] and argument.replace("_", "").isdigit():
                 spread.append("--batch")
-            spread.append(argument)
+            spread += argument.split("=", 1) if argument.startswith("--batch=") else [argument]
         return super().parse_args(ctx, spread)
 
 
@@ -131,6 +131,8 @@ def compare(
     for warning in found.warnings:
         say(f"warning: {warning}")
     print(found.table(threshold / 100).render(form), end="")
+    for failure in found.broken:
+        say(failure)
     raise typer.Exit(found.regressed(threshold / 100))
 
 
@@ -154,6 +156,8 @@ def report(
     from limbench.analysis import report as reporting
     from limbench.analysis.evidence import Evidence
 
+    if results != options.RESULTS and not results.is_dir():
+        raise UsageError(f"there is no directory {results}")
     evidence = Evidence(results, gpu, counts or [])
     print(reporting.write(evidence, results).html)
     say(evidence.provenance())
