@@ -92,7 +92,7 @@ def lines(evidence: Evidence, options: Options) -> Drawn:
     frame = frame.sort_values(["op", "series", x])
     if frame.empty:
         return None, frame
-    figure, panels = style.panels([1.9] * frame["op"].nunique(), extra=0.6)
+    figure, panels = style.panels([1.9] * frame["op"].nunique(), extra=0.65)
     series = sorted(set(frame["series"]))
     for axes, (op, panel) in zip(panels, frame.groupby("op"), strict=True):
         for name, points in panel.groupby("series"):

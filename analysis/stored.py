@@ -138,7 +138,7 @@ def newest(runs: Iterable[Run]) -> pd.DataFrame:
             # What was measured of other code says nothing of this code, at any batch size.
             for batch in [b for b, older in batches.items() if older["source_hash"] != source]:
                 del batches[batch]
-            batches[str(row["batch"])] = row
+            batches[None if pd.isna(row["batch"]) else int(row["batch"])] = row
     rows = [row for batches in kept.values() for row in batches.values()]
     columns = [*store.MEASUREMENT_COLUMNS, *BOUND_COLUMNS, "run", "created", "stale"]
     return pd.DataFrame([{**row, "stale": is_stale(row)} for row in rows], columns=columns)

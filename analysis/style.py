@@ -62,7 +62,7 @@ def colour_of(row: Any) -> str:
     return named.get(name) or spare[zlib.crc32(name.encode()) % len(spare)]
 
 
-def panels(heights: list[float], extra: float = 0.45) -> tuple[Figure, list[Axes]]:
+def panels(heights: list[float], extra: float = 0.55) -> tuple[Figure, list[Axes]]:
     """One above the other, each so many inches high, with room for its labels."""
     inches = sum(heights) + extra * len(heights) + 0.25
     figure = Figure((COLUMN_INCHES, inches), layout="constrained")
