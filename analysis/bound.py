@@ -61,8 +61,11 @@ def bound(
     used = [kind for members in PIPES.values() for kind in members if kinds.get(kind)]
     if not used or any(kind not in rates for kind in used):
         return None
+    # A kind runs as fast as the fastest probe that has nothing else.
+    alone = [(by_kind(parse_mix(mix)), rate) for mix, rate in rates.items()]
+    peak = {k: max(g[k] * rate for g, rate in alone if g.keys() == {k}) for k in used}
     busy = {
-        pipe: sum(kinds[kind] / rates[kind] for kind in members if kind in used)
+        pipe: sum(kinds[kind] / peak[kind] for kind in members if kind in used)
         for pipe, members in PIPES.items()
     }
     busy[ISSUE] = sum(kinds.values()) / _ISSUED_PER_CLOCK

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from limbench.analysis import stored
 from limbench.harness import gpu
 from limbench.harness.build import HOST
 from support import ROOT
@@ -36,6 +37,15 @@ def vectors():
     if not directory.is_dir():
         pytest.skip("the public test vectors are absent; set LIMBENCH_VECTORS to their directory")
     return directory
+
+
+@pytest.fixture(scope="session")
+def field():
+    """The committed run of the experiment of that name."""
+    runs = [run for run in stored.load_runs(ROOT / "results") if run.manifest["name"] == "field"]
+    if not runs:
+        pytest.skip("there is no stored run of the experiment `field`")
+    return runs[-1]
 
 
 @pytest.fixture

@@ -44,5 +44,6 @@ def copy_variant(name, target, *edits):
 def copy_runs(target):
     """The committed runs, without what is derived from them."""
     derived = shutil.ignore_patterns("figures", "tables", "report.html")
-    shutil.copytree(ROOT / "results", target, ignore=derived)
+    if (ROOT / "results").is_dir():
+        shutil.copytree(ROOT / "results", target, ignore=derived)
     return target

@@ -1,0 +1,109 @@
+"""The committed runs open whole, and agree with the model that explains them."""
+
+import json
+
+import pytest
+
+from limbench.analysis import comparison, stored
+from limbench.harness import store
+from support import ROOT, copy_variant, limbench
+
+RUNS = [run for run in stored.load_runs(ROOT / "results") if run.rates]
+TUNED = ("sos", "dpf", "cgbn-style")
+each_run = pytest.mark.parametrize("run", RUNS, ids=lambda run: run.name)
+
+
+def own_rows(run):
+    rows = run.measurements.to_dict("records")
+    return [row for row in rows if row["origin"] == "own" and row["device"] == "gpu"]
+
+
+def altered(run, target, change, **facts):
+    """A new run, whose files are those of `run` after `change(name, text)`."""
+    files = {name: change(name, run.text(name)) for name in run.manifest["files"]}
+    return stored.Run(store.seal(target, {**run.manifest, **facts}, files))
+
+
+@each_run
+def test_every_row_of_ours_is_verified_and_has_its_samples(run):
+    assert set(run.cells["status"]) <= {"ok", "unsupported"}
+    assert own_rows(run)
+    for row in own_rows(run):
+        assert row["verified"]
+        assert len(comparison.Side(run, row).rates) == row["rounds"] >= 3
+        assert run.configurations[stored.key_of(row)]["sass_hash"]
+
+
+@each_run
+def test_no_speed_exceeds_its_ceiling(run):
+    assert max(row["share_of_ceiling"] for row in own_rows(run) if row["ceiling"] > 0) <= 1
+
+
+@each_run
+def test_static_counts_agree_with_executed_ones(run):
+    if not run.counters:
+        pytest.skip("this run was made without counters")
+    for key, seen in run.counters.items():
+        if key in run.sass and run.sass[key]["static"]:
+            assert seen["executed"] == pytest.approx(run.sass[key]["total"], rel=0.02), key
+
+
+def test_tuned_variants_are_predicted_within_15_percent(field):
+    tuned = [
+        r for r in own_rows(field) if r["variant"].startswith(TUNED) and r["op"] in ("mul", "sqr")
+    ]
+    assert len(tuned) >= 10
+    for row in tuned:
+        assert row["predicted"] == pytest.approx(row["ops_per_s"], rel=0.15), row["variant"]
+
+
+def test_a_changed_source_makes_its_rows_stale_and_no_others(workdir, field):
+    before = stored.newest([field])
+    copy_variant(
+        "madc", workdir / "variants" / "madc", ("field.cuh", "#pragma once", "#pragma once\nint x;")
+    )
+    after = stored.newest([field])
+    is_madc = after["variant"].str.startswith("madc")
+    assert after["stale"][is_madc].all()
+    assert after["stale"][~is_madc].equals(before["stale"][~is_madc])
+
+
+def test_the_newest_verdict_on_a_cell_counts(tmp_path, field):
+    def now_wrong(name, text):
+        lines = text.splitlines(keepends=True)
+        if name == "cells.csv":
+            return "".join(
+                x.replace(",ok,", ",wrong,") if x.startswith("cios,") else x for x in lines
+            )
+        return "".join(x for x in lines if not x.startswith("cios,"))
+
+    later = altered(field, tmp_path / "gpu" / "later", now_wrong, created="2999")
+    frame = stored.newest([field, later])
+    assert set(frame["run"]) == {"gpu/later"}
+    assert "cios" not in set(frame["variant"])
+    assert (
+        "has become wrong" in limbench("compare", field.directory, later.directory, expect=1).stderr
+    )
+
+
+def test_comparing_two_runs(tmp_path, field):
+    def halved(name, text):
+        if name == "sass.json":
+            return json.dumps(
+                [{**r, "total": r["total"] + 5, "sass_hash": ""} for r in json.loads(text)]
+            )
+        if name != "samples.csv":
+            return text
+        samples = field.samples.assign(seconds=2 * field.samples["seconds"])
+        return samples.to_csv(index=False)
+
+    same = limbench("compare", field.directory, field.directory, "--op", "mul")
+    assert all("no difference" in line for line in same.stdout.splitlines()[1:])
+    assert same.stderr == ""
+
+    slower = altered(field, tmp_path / "gpu" / "slower", halved, toolkit="99.0", gpu="Another GPU")
+    done = limbench("compare", field.directory, slower.directory, "--op", "sqr", expect=1)
+    line = next(line for line in done.stdout.splitlines() if line.startswith("sos"))
+    assert all(text in line for text in ("0.500", "regression", "+5 total"))
+    assert "the GPU differs" in done.stderr
+    assert "the toolkit differs" in done.stderr
