@@ -73,7 +73,7 @@ class Evidence:
 
     @property
     def device(self) -> str:
-        return "the CPU" if self.gpu == NO_GPU else self.gpu
+        return self.gpu if self.gpu != NO_GPU else "the CPU" if self.runs else "no device yet"
 
     def rows(self, options: Options) -> pd.DataFrame:
         chosen = [matches(row, options) for row in self.frame.to_dict("records")]
@@ -128,9 +128,7 @@ class Evidence:
 
     def provenance(self) -> str:
         if not self.runs:
-            return (
-                "There is no stored run yet, so the figures are empty. `limbench bench` makes one."
-            )
+            return "There is no stored run yet, so there are no speeds. On a GPU, make stores one."
         used = [run for run in self.runs if run.name in set(self.frame["run"])] or self.runs
         days = sorted({run.manifest["created"][:10] for run in used})
         toolkits = sorted({run.manifest["toolkit"] for run in used} - {None})

@@ -69,7 +69,8 @@ def write(evidence: Evidence, results: Path) -> plan.Outputs:
 def _absence(exhibit: Exhibit, evidence: Evidence) -> str:
     if "experiment" in exhibit.options:
         return "No instruction counts were given. Snakemake makes them."
-    return f"No stored run on {evidence.device} has this."
+    where = f" on {evidence.device}" if evidence.runs else ""
+    return f"No stored run{where} has this."
 
 
 def _figure(exhibit: Exhibit, evidence: Evidence, files: dict[str, Path]) -> Shown:
