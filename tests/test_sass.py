@@ -155,3 +155,15 @@ def test_a_probe_that_runs_something_else_is_not_proved(monkeypatch):
     monkeypatch.setattr(pipes.Probe, "group", {"IMAD.WIDE": 1})
     assert probe.mix == "IMAD"
     assert not pipes.prove(recipe, probe)[0]
+
+
+def test_a_counter_in_the_upper_half_of_a_cleared_pair():
+    code = """.section .text.k
+        /*0000*/ CS2R R8, SRZ ;
+        .L_x_0:
+        /*0010*/ VIADD R9, R9, 0x1 ;
+        /*0020*/ ISETP.NE.AND P0, PT, R9, 0x4, PT ;
+        /*0030*/ @P0 BRA `(.L_x_0) ;
+        /*0040*/ EXIT ;"""
+    counted = Counted.of(listing.parse(code, "x")[0], 0)
+    assert (counted.opcodes()["VIADD"], counted.doubts) == (4, ())

@@ -31,7 +31,11 @@ def _written(opcode: str, operands: tuple[str, ...]) -> frozenset[str]:
         return frozenset()
     if mnemonic == "R2P":
         return frozenset(f"P{i}" for i in range(7))
-    double = mnemonic in ("DFMA", "DADD", "DMUL", "CS2R") or {"WIDE", "64", "F64"} & {*modifiers}
+    double = (
+        mnemonic in ("DFMA", "DADD", "DMUL")
+        or opcode == "CS2R"
+        or {"WIDE", "64", "F64"} & {*modifiers}
+    )
     width = 4 if "128" in modifiers or mnemonic.endswith("MMA") else 2 if double else 1
     only_predicates = mnemonic.endswith(("SETP", "PLOP3"))
     names: list[str] = []
@@ -73,7 +77,9 @@ class State:
         names = written(instruction)
         self.forget(names)
         if result is not None and instruction.operands[0] in names:
-            self.known[instruction.operands[0]] = result & _WORD
+            # CS2R clears a pair of registers, of which a counter may be either.
+            for name in names if instruction.opcode == "CS2R" else instruction.operands[:1]:
+                self.known[name] = result & _WORD
 
     def _predicate(self, operand: str) -> int | None:
         name = operand.lstrip("!")
