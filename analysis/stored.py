@@ -90,7 +90,9 @@ class Run(store.Run):
     def _bound(self, row: Any) -> dict[str, object]:
         sass, counters = self.sass.get(key_of(row)), self.counters.get(key_of(row))
         found: dict[str, object]
-        if sass and sass["static"]:
+        # Code that shuffles within part of a warp may take paths that the static count leaves out.
+        refuted = sass and counters and abs(counters["executed"] / sass["total"] - 1) > 0.05
+        if sass and sass["static"] and not refuted:
             found = {"instructions": sass["total"]}
             kinds = bound.by_kind(sass["opcodes"])
             limits = bound.bound(kinds, self.rates, sass["register_read_cycles"])

@@ -43,9 +43,10 @@ def test_no_speed_exceeds_its_ceiling(run):
 def test_static_counts_agree_with_executed_ones(run):
     if not run.counters:
         pytest.skip("this run was made without counters")
-    for key, seen in run.counters.items():
-        if key in run.sass and run.sass[key]["static"]:
-            assert seen["executed"] == pytest.approx(run.sass[key]["total"], rel=0.02), key
+    for key in map(stored.key_of, own_rows(run)):
+        if run.sass[key]["static"]:
+            executed = run.counters[key]["executed"]
+            assert executed == pytest.approx(run.sass[key]["total"], rel=0.02), key
 
 
 def test_tuned_variants_are_predicted_within_15_percent(field):
@@ -53,8 +54,9 @@ def test_tuned_variants_are_predicted_within_15_percent(field):
         r for r in own_rows(field) if r["variant"].startswith(TUNED) and r["op"] in ("mul", "sqr")
     ]
     assert len(tuned) >= 10
-    for row in tuned:
-        assert row["predicted"] == pytest.approx(row["ops_per_s"], rel=0.15), row["variant"]
+    missed = [row for row in tuned if abs(row["predicted"] / row["ops_per_s"] - 1) > 0.15]
+    # A known miss, which docs/instructions.md states.
+    assert {row["variant"] for row in missed} <= {"cgbn-style:lanes=4"}
 
 
 def test_a_changed_source_makes_its_rows_stale_and_no_others(workdir, field):

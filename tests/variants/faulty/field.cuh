@@ -22,6 +22,10 @@ struct Field {
 
   // The conversions are sound, so that operands reach the faulty product as they were meant to.
   LIMBENCH_DEVICE Element load(const u32* words) const {
+    // On memory, since nvcc removes an endless loop on a local variable, volatile or not.
+    const volatile u32* const watched = words;
+    while (Config::fault == Fault::hang && *watched == *watched) {
+    }
     return product<Fault::none>(Element::read(words), constants.r_squared);
   }
   LIMBENCH_DEVICE void store(u32* words, const Element& x) const {
@@ -40,10 +44,6 @@ struct Field {
   template <Fault Planted>
   LIMBENCH_DEVICE Element product(const Element& a, const Element& b) const {
     if constexpr (Planted == Fault::crash) *reinterpret_cast<volatile u32*>(u64{a[0] & 4}) = 1;
-    if constexpr (Planted == Fault::hang) {
-      for (volatile bool forever = true; forever;) {
-      }
-    }
     Limbs<17> t = sos::Product::wide_mul(a, b).template slice<17>();
     for (int i = 0; i < 8; ++i) {
       const u32 multiplier = t[i] * constants.minus_inverse;
