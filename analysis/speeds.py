@@ -29,6 +29,9 @@ _COLUMNS: dict[str, Callable[[Any], str]] = {
     "ceiling": lambda row: units.rate(row["ceiling"]),
     "reached": lambda row: units.percent(row["share_of_ceiling"]),
     "predicted": lambda row: units.rate(row["predicted"]),
+    "constant time": lambda row: "yes" if row["constant_time"] else "no",
+    "table": lambda row: units.quantity(row["table_bytes"], "B"),
+    "scratch an item": lambda row: units.quantity(row["scratch_bytes"], "B"),
     "flags": lambda row: _flags(row),
 }
 COLUMNS = tuple(_COLUMNS)

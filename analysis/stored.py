@@ -78,7 +78,8 @@ class Run(store.Run):
     @cached_property
     def measurements(self) -> pd.DataFrame:
         """With the bound model's columns, where the run has what they need."""
-        frame = self.table("measurements.csv", store.MEASUREMENT_COLUMNS)
+        frame = self.table("measurements.csv")
+        frame = frame.reindex(columns=list(dict.fromkeys([*store.MEASUREMENT_COLUMNS, *frame])))
         bounds = [self._bound(row) for row in frame.to_dict("records")]
         columns = pd.DataFrame(bounds, columns=list(BOUND_COLUMNS), index=frame.index)
         return frame.join(columns).assign(run=self.name, created=self.manifest["created"])

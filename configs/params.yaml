@@ -1,18 +1,54 @@
-# The moduli that --params knows by name. A name randN needs no entry: see harness/params.py.
+# The moduli and curves that --params knows by name. A name randN needs no entry: see
+# harness/params.py. A curve is y^2 = x^3 + a x + b, and (gx, gy) generates its n points.
 p192:
   p: 0xfffffffffffffffffffffffffffffffeffffffffffffffff
+  a: -3
+  b: 0x64210519e59c80e70fa7e9ab72243049feb8deecc146b9b1
+  gx: 0x188da80eb03090f67cbf20eb43a18800f4ff0afd82ff1012
+  gy: 0x7192b95ffc8da78631011ed6b24cdd573f977a11e794811
+  n: 0xffffffffffffffffffffffff99def836146bc9b1b4d22831
 p224:
   p: 0xffffffffffffffffffffffffffffffff000000000000000000000001
+  a: -3
+  b: 0xb4050a850c04b3abf54132565044b0b7d7bfd8ba270b39432355ffb4
+  gx: 0xb70e0cbd6bb4bf7f321390b94a03c1d356c21122343280d6115c1d21
+  gy: 0xbd376388b5f723fb4c22dfe6cd4375a05a07476444d5819985007e34
+  n: 0xffffffffffffffffffffffffffff16a2e0b8f03e13dd29455c5c2a3d
 p256:
   p: 0xffffffff00000001000000000000000000000000ffffffffffffffffffffffff
+  a: -3
+  b: 0x5ac635d8aa3a93e7b3ebbd55769886bc651d06b0cc53b0f63bce3c3e27d2604b
+  gx: 0x6b17d1f2e12c4247f8bce6e563a440f277037d812deb33a0f4a13945d898c296
+  gy: 0x4fe342e2fe1a7f9b8ee7eb4a7c0f9e162bce33576b315ececbb6406837bf51f5
+  n: 0xffffffff00000000ffffffffffffffffbce6faada7179e84f3b9cac2fc632551
 p384:
   p: 0xfffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffeffffffff0000000000000000ffffffff
+  a: -3
+  b: 0xb3312fa7e23ee7e4988e056be3f82d19181d9c6efe8141120314088f5013875ac656398d8a2ed19d2a85c8edd3ec2aef
+  gx: 0xaa87ca22be8b05378eb1c71ef320ad746e1d3b628ba79b9859f741e082542a385502f25dbf55296c3a545e3872760ab7
+  gy: 0x3617de4a96262c6f5d9e98bf9292dc29f8f41dbd289a147ce9da3113b5f0b8c00a60b1ce1d7e819d7a431d7c90ea0e5f
+  n: 0xffffffffffffffffffffffffffffffffffffffffffffffffc7634d81f4372ddf581a0db248b0a77aecec196accc52973
 p521:
   p: 0x1ffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff
+  a: -3
+  b: 0x51953eb9618e1c9a1f929a21a0b68540eea2da725b99b315f3b8b489918ef109e156193951ec7e937b1652c0bd3bb1bf073573df883d2c34f1ef451fd46b503f00
+  gx: 0xc6858e06b70404e9cd9e3ecb662395b4429c648139053fb521f828af606b4d3dbaa14b5e77efe75928fe1dc127a2ffa8de3348b3c1856a429bf97e7e31c2e5bd66
+  gy: 0x11839296a789a3bc0045c8a5fb42c7d1bd998f54449579b446817afbd17273e662c97ee72995ef42640c550b9013fad0761353c7086a272c24088be94769fd16650
+  n: 0x1fffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffa51868783bf2f966b7fcc0148f709a5d03bb5c9b8899c47aebb6fb71e91386409
 sm2:
   p: 0xfffffffeffffffffffffffffffffffffffffffff00000000ffffffffffffffff
+  a: -3
+  b: 0x28e9fa9e9d9f5e344d5a9e4bcf6509a7f39789f515ab8f92ddbcbd414d940e93
+  gx: 0x32c4ae2c1f1981195f9904466a39c9948fe30bbff2660be1715a4589334c74c7
+  gy: 0xbc3736a2f4f6779c59bdcee36b692153d0a9877cc62a474002df32e52139f0a0
+  n: 0xfffffffeffffffffffffffffffffffff7203df6b21c6052b53bbf40939d54123
 secp256k1:
   p: 0xfffffffffffffffffffffffffffffffffffffffffffffffffffffffefffffc2f
+  a: 0
+  b: 0x7
+  gx: 0x79be667ef9dcbbac55a06295ce870b07029bfcdb2dce28d959f2815b16f81798
+  gy: 0x483ada7726a3c4655da4fbfc0e1108a8fd17b448a68554199c47d08ffb10d4b8
+  n: 0xfffffffffffffffffffffffffffffffebaaedce6af48a03bbfd25e8cd0364141
 bn254:
   p: 0x30644e72e131a029b85045b68181585d97816a916871ca8d3c208c16d87cfd47
 bls12-381:

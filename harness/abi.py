@@ -32,6 +32,7 @@ class Device(IntEnum):
     CPU = 0
     CUDA = 1
     EMULATOR = 2
+    OPENCL = 3
 
 
 class OutOfMemoryError(UsageError):
@@ -53,6 +54,8 @@ class Kernel:
     max_block_threads: int = 0
     steps_per_loop: int = 0
     symbol: str = ""
+    table_bytes: int = 0
+    scratch_bytes: int = 0
 
 
 @dataclass(frozen=True)
@@ -108,7 +111,13 @@ _Request = _struct(
 )
 _Launch = _struct(size=_u32, chain=_u32, block_threads=_u32, blocks_per_sm=_u32)
 _Kernel = _struct(
-    size=_u32, lanes=_u32, max_block_threads=_u32, steps_per_loop=_u32, symbol=c.c_char_p
+    size=_u32,
+    lanes=_u32,
+    max_block_threads=_u32,
+    steps_per_loop=_u32,
+    symbol=c.c_char_p,
+    table_bytes=_u64,
+    scratch_bytes=_u64,
 )
 _Table = _struct(
     abi_version=_u32,
@@ -171,7 +180,8 @@ class Library:
             return Kernel()
         raw = _Kernel.from_address(address)
         lanes = max(1, raw.lanes)
-        return Kernel(lanes, raw.max_block_threads, raw.steps_per_loop, _text(raw.symbol))
+        memory = (raw.table_bytes, raw.scratch_bytes) if raw.size >= c.sizeof(_Kernel) else (0, 0)
+        return Kernel(lanes, raw.max_block_threads, raw.steps_per_loop, _text(raw.symbol), *memory)
 
     def require(self, code: int) -> None:
         if code == Result.OK:

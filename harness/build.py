@@ -113,6 +113,7 @@ def recipe_for(cell: Cell, target: str) -> Recipe:
         op
         for op in OPERATIONS.values()
         if op.header == problem.op.header
+        and variant.source_of(op.name) == variant.source_of(problem.op.name)
         and (target == HOST or op.group == problem.op.group)
         and configuration.refusal(Problem(op, problem.params, problem.binding)) is None
         and all((op.name in knob.ops) == (problem.op.name in knob.ops) for knob in knobs)

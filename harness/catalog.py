@@ -65,22 +65,28 @@ class Configuration:
                 declared = self.variant.knobs[name].values.get(text)
                 yield name, declared or Value(number=int(text))
 
-    def refusal(self, problem: Problem, *, beneath: bool = False) -> str | None:
+    def refusal(
+        self, problem: Problem, backend: str | None = None, *, beneath: bool = False
+    ) -> str | None:
         """Why it cannot take the problem. A field beneath an algorithm need not list the op."""
         variant, op = self.variant, problem.op.name
         if op not in variant.ops and not beneath:
             return f"{variant.name} has no {op}; it has {', '.join(variant.ops)}"
         if problem.binding not in problem.op.bindings:
             return f"{op} takes the binding {' or '.join(problem.op.bindings)}"
+        if reason := problem.op.family.refusal(problem):
+            return reason
         confined = [(variant.name, variant.limits)]
         if op in variant.ops:
             confined.append((f"{op} in {variant.name}", variant.ops[op].limits))
         settings = dict(self.settings)
         confined += [(f"{variant.name}:{k}={settings[k]}", v.limits) for k, v in self.values()]
         for subject, limits in confined:
-            if reason := limits.refusal(problem):
+            if reason := limits.refusal(problem, backend if variant.on_gpu else None):
                 return f"{subject} {reason}"
-        return next(filter(None, (f.refusal(problem, beneath=True) for f in self.fields)), None)
+        return next(
+            filter(None, (f.refusal(problem, backend, beneath=True) for f in self.fields)), None
+        )
 
     def _flat(self, prefix: str = "") -> Iterator[str]:
         for name, value in self.settings:

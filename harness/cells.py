@@ -18,10 +18,7 @@ class Cell:
     problem: Problem
 
     def refusal(self, backend: str | None = None) -> str | None:
-        variant = self.configuration.variant
-        if backend and variant.on_gpu and backend not in variant.backends:
-            return f"{variant.name} has no {backend} back end"
-        return self.configuration.refusal(self.problem)
+        return self.configuration.refusal(self.problem, backend)
 
     @property
     def key(self) -> dict[str, str]:

@@ -7,20 +7,16 @@ from contextlib import nullcontext
 from dataclasses import replace
 from functools import lru_cache
 
-from limbench.harness import gpu, operands
-from limbench.harness.abi import Launch
+from limbench.harness import gpu
+from limbench.harness.abi import Device, Launch
 from limbench.harness.build import HOST, Recipe, build, recipe_for
 from limbench.harness.cells import Cell, Verdict
 from limbench.harness.errors import Status, VariantError
-from limbench.harness.judge import Cases, request_for
-from limbench.harness.operands import Form
-from limbench.harness.operations import Binding, Problem, Row
+from limbench.harness.judge import Trials, request_for
+from limbench.harness.problems import Binding, Form, Problem
 from limbench.harness.progress import in_parallel
 from limbench.harness.session import Session
 from limbench.harness.worker import DEFAULT_TIME_LIMIT, Worker
-
-# Sizes around a warp, and a prime beyond a block, each with a block size and an occupancy.
-_BATCHES = ((0, 0, 0), (1, 0, 0), (31, 32, 0), (33, 64, 1), (263, 256, 2))
 
 # Threads that want the same right answers wait for the first, and do not each work them out.
 _ANSWERING = threading.Lock()
@@ -129,8 +125,9 @@ def check(worker: Worker, problem: Problem) -> int:
     # Right answers are the same under either shared binding, so they are worked out once.
     shared = problem if problem.binding is Binding.ITEM else replace(problem, binding=Binding.RUN)
     count = 0
+    frugal = worker.description.device == Device.EMULATOR and kernel.lanes > 1
     with _ANSWERING:
-        planned = _trials(shared, form_of(worker))
+        planned = _trials(shared, form_of(worker), frugal)
     for trials in planned:
         request = request_for(trials[0][0].problem, max(len(cases) for cases, _ in trials))
         batches = [
@@ -154,42 +151,6 @@ def _within(launch: Launch, max_block_threads: int) -> Launch:
     return Launch(launch.chain, threads, launch.blocks_per_sm if threads else 0)
 
 
-Trials = list[tuple[Cases, Launch]]
-
-
 @lru_cache(maxsize=256)
-def _trials(problem: Problem, form: Form) -> list[Trials]:
-    """Lists of batches, each of which shares a job. Wider numbers get fewer, being slower."""
-    words = problem.params.words
-    if not problem.op.chained:
-        # An exponent of one word meets every edge of the field at a fraction of the cost.
-        short, odd = replace(problem, exponent_words=1), replace(problem, exponent_words=5)
-        rows = operands.exp_rows(short, form, 154 if words <= 32 else 77)
-        return [
-            [(Cases.of(short, rows), Launch()), *_batches(short, rows, 33 if words > 8 else 263)],
-            [(Cases.of(odd, operands.exp_rows(odd, form, 11)), Launch())],
-            [
-                (
-                    Cases.of(problem, operands.exp_rows(problem, form, 2 if words > 32 else 11)),
-                    Launch(),
-                )
-            ],
-        ]
-    budget = max(1500, 30_000 * 64 // max(8, words) ** 2)
-    rows = operands.field_rows(problem, form, budget)
-    spread = rows[:: max(1, len(rows) * 30 // budget)]
-    # Longer chains reach every copy of the step in an unrolled loop, and each way out of it.
-    chains = [(Cases.of(problem, spread, steps), Launch(steps)) for steps in (2, 5)]
-    return [[(Cases.of(problem, rows), Launch()), *chains, *_batches(problem, rows, 263)]]
-
-
-def _batches(problem: Problem, rows: list[Row], largest: int) -> Trials:
-    """Batches of awkward sizes, with items uploaded as invalid among them."""
-    trials = []
-    for size, threads, blocks in _BATCHES:
-        if size <= largest:
-            chosen = [
-                None if i % 7 == 3 else rows[-(size + 5 * i) % len(rows)] for i in range(size)
-            ]
-            trials.append((Cases.of(problem, chosen), Launch(1, threads, blocks)))
-    return trials
+def _trials(problem: Problem, form: Form, frugal: bool) -> list[Trials]:
+    return problem.op.family.trials(problem, form, frugal=frugal)

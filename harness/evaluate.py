@@ -9,30 +9,24 @@ from typing import Self, TextIO
 
 from limbench.harness import gpu
 from limbench.harness import params as parameters
-from limbench.harness.abi import Items, Launch, OutOfMemoryError
+from limbench.harness.abi import Device, Items, Launch, OutOfMemoryError
 from limbench.harness.build import HOST, Recipe, recipe_for
 from limbench.harness.catalog import Selection
 from limbench.harness.cells import Cell, expand, require_supported
 from limbench.harness.check import backend_of, target_for
 from limbench.harness.errors import Status, UsageError, VariantError
-from limbench.harness.judge import pack, request_for
-from limbench.harness.numbers import from_words, parse_integer, words_for
-from limbench.harness.operations import MAX_EXPONENT_BITS, Binding, ItemStatus, Operation, Row
+from limbench.harness.judge import pack, request_for, unpack
+from limbench.harness.numbers import parse_integer, words_for
 from limbench.harness.params import Params
+from limbench.harness.problems import Binding, ItemStatus, OperandError, Operation, Row
 from limbench.harness.progress import bar
 from limbench.harness.session import Session
 from limbench.harness.table_input import Record, open_table
+from limbench.harness.weierstrass import INFINITY
 from limbench.harness.worker import DEFAULT_TIME_LIMIT, Worker
 
 _ROWS_AT_ONCE = 1 << 15
-
-
-class OperandError(UsageError):
-    """An operand that no kernel can take. The caller knows where it stands."""
-
-    def __init__(self, column: str, message: str) -> None:
-        super().__init__(message)
-        self.column = column
+_INFINITE = ("inf", "infinity")
 
 
 class Evaluator:
@@ -48,7 +42,8 @@ class Evaluator:
         binding: Binding | None = None,
         time_limit: float = DEFAULT_TIME_LIMIT,
     ) -> None:
-        self._selection, self._op, self._params = selection, op, params
+        self._selection, self._op = selection, op
+        self._params = params = params and op.family.params_for(params)
         # Binding at run time lets one library serve every modulus of a width.
         shared = [binding] if binding else [Binding.RUN, Binding.COMPILE]
         self._bindings = shared if params else [Binding.ITEM]
@@ -74,23 +69,15 @@ class Evaluator:
     def admit(self, row: Row) -> Row | None:
         """The row as the ABI takes it, or None if it is invalid as it stands."""
         values = dict(zip([*self._op.inputs, "m"], row, strict=False))
-        modulus = self._params.p if self._params else values["m"]
-        if not self._params:
-            if modulus <= 0 or modulus % 2 == 0:
-                return None
-            if reason := self._cell(self._words(row)).refusal():
-                whole = expand(self._selection, self._op, Params("m", modulus), self._bindings)
-                raise OperandError("m", whole[0].refusal() or reason)
-        limit = 32 * words_for(modulus.bit_length())
-        for name in self._op.inputs:
-            value = values[name]
-            if name == "e":
-                _require_unsigned(name, value, MAX_EXPONENT_BITS, "an exponent")
-            elif not self._op.reduces:
-                _require_unsigned(name, value, limit, f"an operand of {self._op.name} here")
-            elif value < 0 or value >> limit:
-                values[name] = value % modulus
-        return tuple(values.values())
+        if self._params:
+            return self._op.family.admit(self._op, self._params, values)
+        if values["m"] <= 0 or values["m"] % 2 == 0:
+            return None
+        own = Params("m", values["m"])
+        if reason := self._cell(self._words(row)).refusal():
+            whole = expand(self._selection, self._op, own, self._bindings)
+            raise OperandError("m", whole[0].refusal() or reason)
+        return self._op.family.admit(self._op, own, values)
 
     def results(self, rows: Sequence[Row | None]) -> list[Row | None]:
         """For rows that `admit` returned. None is an invalid item."""
@@ -129,12 +116,15 @@ class Evaluator:
 
     def _compute(self, cell: Cell, rows: list[Row]) -> list[Row | None]:
         problem = cell.problem
-        if "e" in problem.columns:
+        if self._op.name == "exp":
             longest = max(row[1] for row in rows).bit_length()
             problem = replace(problem, exponent_words=words_for(longest))
         worker = self._worker(cell)
-        # The emulator takes up to seconds for one exponentiation, and each call has a time limit.
-        step = 16 if self._target == HOST and not problem.op.chained else len(rows)
+        step = len(rows)
+        if worker.description.device == Device.EMULATOR and not problem.op.chained:
+            # Emulated lanes take up to seconds for one item, and each call has a time limit.
+            narrow = problem.params.curve and worker.call(Session.kernel, self._op.name).lanes == 1
+            step = 512 if narrow else 16
         items = pack(rows, list(problem.columns.values()))
         results: list[Row | None] = []
         while len(results) < len(rows):
@@ -151,25 +141,12 @@ class Evaluator:
         return results
 
 
-def _require_unsigned(column: str, value: int, bits: int, what: str) -> None:
-    if value < 0:
-        raise OperandError(column, f"it is negative, which {what} cannot be")
-    if value >> bits:
-        raise OperandError(
-            column, f"it has {value.bit_length()} bits, and {what} has at most {bits}"
-        )
-
-
 def _unpack(cell: Cell, got: Items) -> list[Row | None]:
     if got.broken_contract:
         raise VariantError(Status.WRONG, f"{cell}: {got.broken_contract}")
-    if not set(got.status.tolist()) <= {ItemStatus.OK, ItemStatus.INVALID}:
+    if not set(got.status.tolist()) <= set(ItemStatus) - {ItemStatus.UNWRITTEN}:
         raise VariantError(Status.WRONG, f"{cell} left items unwritten")
-    rows = zip(*map(from_words, got.columns), strict=True)
-    return [
-        row if code == ItemStatus.OK else None
-        for row, code in zip(rows, got.status.tolist(), strict=True)
-    ]
+    return unpack(got)
 
 
 def evaluate_file(
@@ -203,7 +180,9 @@ def evaluate_file(
         table.hex_rows = bare_hex
         header = ",".join([*op.outputs, "status"]) + "\n"
         for records in _pieces(table):
-            results = evaluator.results([_row(evaluator, record, bare_hex) for record in records])
+            results = evaluator.results(
+                [_row(evaluator, op, record, bare_hex) for record in records]
+            )
             output.write(header + "".join(_line(op, result) for result in results))
             header = ""
             advance(len(records))
@@ -216,19 +195,30 @@ def _pieces(records: Iterable[Record]) -> Iterator[list[Record]]:
         yield piece
 
 
-def _row(evaluator: Evaluator, record: Record, bare_hex: bool) -> Row | None:
-    values = []
+def _row(evaluator: Evaluator, op: Operation, record: Record, bare_hex: bool) -> Row | None:
+    values: dict[str, int] = {}
+    for point in op.points:
+        infinite = [record.cells[column].strip().lower() in _INFINITE for column in point]
+        if all(infinite):
+            values.update(zip(point, INFINITY, strict=True))
+        elif any(infinite):
+            raise record.error(
+                point[infinite.index(False)], "a point at infinity is inf in both cells"
+            )
     for column, text in record.cells.items():
         try:
-            values.append(parse_integer(text, bare_hex=bare_hex, hex_hint="pass --hex"))
+            if column not in values:
+                values[column] = parse_integer(text, bare_hex=bare_hex, hex_hint="pass --hex")
         except ValueError as error:
             raise record.error(column, error) from None
     try:
-        return evaluator.admit(tuple(values))
+        return evaluator.admit(tuple(values[column] for column in record.cells))
     except OperandError as error:
         raise record.error(error.column, error) from None
 
 
 def _line(op: Operation, result: Row | None) -> str:
-    cells = [*map(hex, result), "ok"] if result else [*[""] * len(op.outputs), "invalid"]
-    return ",".join(cells) + "\n"
+    blank = [""] * len(op.outputs)
+    if result is None or result == INFINITY:
+        return ",".join([*blank, "invalid" if result is None else "infinity"]) + "\n"
+    return ",".join([*map(hex, result), "ok"]) + "\n"

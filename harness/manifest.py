@@ -1,7 +1,8 @@
 """variant.yaml: what a variant is, what it takes, and its knobs."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from limbench.harness import params
@@ -20,7 +21,7 @@ _CPP_KEYWORDS = frozenset(
     float for friend if inline int long new not or private public register return short signed
     static switch template true union unsigned virtual void volatile while xor""".split()  # noqa: SIM905
 )
-_LIMIT_KEYS = ("min_bits", "max_bits", "moduli", "bindings")
+_LIMIT_KEYS = ("min_bits", "max_bits", "moduli", "a", "bindings", "backends")
 
 
 @dataclass(frozen=True)
@@ -31,10 +32,13 @@ class Limits:
     max_bits: int = params.MAX_BITS
     moduli: tuple[params.Params, ...] = ()
     bindings: tuple[str, ...] = tuple(Binding)
+    a: tuple[int, ...] = ()
+    """The values that a curve's coefficient may have; any, if there are none."""
+    backends: tuple[str, ...] = BACKENDS
 
-    def refusal(self, problem: Problem) -> str | None:
+    def refusal(self, problem: Problem, backend: str | None = None) -> str | None:
         """Why the problem lies outside, worded to follow the name of what is confined."""
-        bits = problem.params.bits
+        bits, curve = problem.params.bits, problem.params.curve
         if self.moduli and all(known.p != problem.params.p for known in self.moduli):
             return f"takes only {', '.join(known.name for known in self.moduli)}"
         if bits > self.max_bits:
@@ -43,6 +47,10 @@ class Limits:
             return f"takes moduli of at least {self.min_bits} bits, and this one has {bits}"
         if problem.binding not in self.bindings:
             return f"takes the binding {' or '.join(self.bindings)}, not {problem.binding}"
+        if self.a and curve and all((a - curve.a) % curve.p for a in self.a):
+            return f"takes only curves with a = {' or '.join(map(str, self.a))}"
+        if backend and backend not in self.backends:
+            return f"has no {backend} back end"
         return None
 
 
@@ -54,6 +62,8 @@ class Value:
     number: int | None = None
     """What the source sees, if the knob is a number."""
     constant_time: bool = True
+    source: Path | None = None
+    """An operation's own file, in place of the variant's."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +88,6 @@ class Variant:
     field_template: str | None = field(compare=False)
     algorithm_namespace: str | None = field(compare=False)
     on_gpu: bool = field(compare=False)
-    backends: tuple[str, ...] = field(compare=False)
     ops: dict[str, Value] = field(compare=False)
     limits: Limits = field(compare=False)
     knobs: dict[str, Knob] = field(compare=False)
@@ -87,6 +96,13 @@ class Variant:
     flags: tuple[str, ...] = field(compare=False)
     libraries: tuple[str, ...] = field(compare=False)
     peer_version: str | None = field(compare=False)
+
+    @property
+    def backends(self) -> tuple[str, ...]:
+        return self.limits.backends
+
+    def source_of(self, op: str) -> Path:
+        return self.ops.get(op, Value()).source or self.source
 
     def as_json(self) -> dict[str, object]:
         return {
@@ -113,7 +129,7 @@ def load(directory: Path) -> Variant:
     keys = root.fields(
         ["summary", "source", "ops", "constant_time"],
         [
-            *("citation", "field", "algorithm", "device", "backends", "knobs", *_LIMIT_KEYS),
+            *("citation", "field", "algorithm", "device", "knobs", *_LIMIT_KEYS),
             *("include_dirs", "flags", "libraries", "peer_version"),
         ],
     )
@@ -124,11 +140,6 @@ def load(directory: Path) -> Variant:
     def texts(key: str) -> tuple[str, ...]:
         return tuple(item.text() for item in keys[key].items()) if key in keys else ()
 
-    source = directory / keys["source"].text()
-    if not source.is_file():
-        raise keys["source"].error(f"there is no file {source}")
-    if not source.is_relative_to(directory) or '"' in keys["source"].text():
-        raise keys["source"].error("source must be a plain path from the variant's directory")
     if "field" in keys and "algorithm" in keys:
         raise keys["algorithm"].error("a variant is a field or an algorithm, not both")
     for key in ("field", "algorithm"):
@@ -143,12 +154,11 @@ def load(directory: Path) -> Variant:
         directory=directory,
         summary=keys["summary"].text(),
         citation=text("citation") or "",
-        source=source,
+        source=_source(directory, keys["source"]),
         field_template=text("field"),
         algorithm_namespace=text("algorithm"),
         on_gpu="device" not in keys or keys["device"].text(["gpu", "cpu"]) == "gpu",
-        backends=keys["backends"].texts(BACKENDS) if "backends" in keys else BACKENDS,
-        ops={name: _value(name, node) for name, node in ops.items()},
+        ops={name: _operation(name, node, directory) for name, node in ops.items()},
         limits=_limits(keys),
         knobs={name: _knob(name, node) for name, node in knobs.items()},
         constant_time=keys["constant_time"].boolean(),
@@ -159,6 +169,20 @@ def load(directory: Path) -> Variant:
     )
 
 
+def _source(directory: Path, node: Node) -> Path:
+    source = directory / node.text()
+    if not source.is_file():
+        raise node.error(f"there is no file {source}")
+    if not source.is_relative_to(directory) or '"' in node.text():
+        raise node.error("source must be a plain path from the variant's directory")
+    return source
+
+
+def _operation(name: str, node: Node, directory: Path) -> Value:
+    value, own = _value(name, node, ["source"]), node.entries().get("source")
+    return replace(value, source=_source(directory, own) if own else None)
+
+
 def _limits(keys: dict[str, Node]) -> Limits:
     default = Limits()
     return Limits(
@@ -166,6 +190,8 @@ def _limits(keys: dict[str, Node]) -> Limits:
         keys["max_bits"].integer() if "max_bits" in keys else default.max_bits,
         tuple(map(modulus_at, keys["moduli"].items())) if "moduli" in keys else (),
         keys["bindings"].texts(Binding) if "bindings" in keys else default.bindings,
+        tuple(item.integer() for item in keys["a"].items()) if "a" in keys else (),
+        keys["backends"].texts(BACKENDS) if "backends" in keys else BACKENDS,
     )
 
 
@@ -196,8 +222,8 @@ def _knob(name: str, node: Node) -> Knob:
     return Knob(keys["summary"].text(), values, ops, numbers, takes_field)
 
 
-def _value(text: str, node: Node) -> Value:
-    keys = node.fields(optional=[*_LIMIT_KEYS, "number", "constant_time"])
+def _value(text: str, node: Node, more_keys: Sequence[str] = ()) -> Value:
+    keys = node.fields(optional=[*_LIMIT_KEYS, "number", "constant_time", *more_keys])
     number = keys["number"].integer() if "number" in keys else None
     if re.fullmatch(r"[0-9]{1,9}", text):
         number = int(text)

@@ -3,25 +3,16 @@
 import itertools
 import random
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from math import gcd
 
-from limbench.harness.operations import Binding, Problem, Row
-
-
-@dataclass(frozen=True)
-class Form:
-    """A variant keeps x as x * 2^radix_bits mod p, in limbs of limb_bits."""
-
-    limb_bits: int = 32
-    radix_bits: int = 0
+from limbench.harness.problems import Binding, Form, Problem, Row
 
 
 def _unique(values: Iterable[int], limit: int) -> list[int]:
     return [value for value in dict.fromkeys(values) if 0 <= value < limit]
 
 
-def _landmarks(p: int, words: int, form: Form) -> list[int]:
+def landmarks(p: int, words: int, form: Form) -> list[int]:
     """Values near 0, p, p / 2, the powers of two around p, R and R^2. Some are not below p."""
     top, radix = 1 << p.bit_length(), 1 << (form.radix_bits or 32 * words)
     centres = [0, p, p // 2, top // 2, top, 1 << 32 * words]
@@ -58,7 +49,7 @@ def _factors(p: int) -> list[int]:
 def extremes(problem: Problem, form: Form) -> list[int]:
     """Edges for a timed chain, which 0 and 1 would make trivial."""
     p = problem.params.p
-    edges = [*_landmarks(p, problem.params.words, form), *_patterns(p, 32, random.Random(p))[:16]]
+    edges = [*landmarks(p, problem.params.words, form), *_patterns(p, 32, random.Random(p))[:16]]
     into_form = pow(2, -form.radix_bits, p)
     values = [*edges, *(value * into_form % p for value in edges)]
     return [value for value in values if 1 < value % p < p - 1] or edges
@@ -77,9 +68,9 @@ def field_rows(problem: Problem, form: Form, budget: int) -> list[Row]:
     def inner(values: Iterable[int]) -> list[int]:
         return [value * into_form % p for value in values if value < p]
 
-    landmarks = _landmarks(p, words, form)
-    plain = _unique([*landmarks, *_patterns(p, 32, rng), *_factors(p)], limit)
-    internal = inner(_unique([*landmarks, *_patterns(p, form.limb_bits or 32, rng)], p))
+    marks = landmarks(p, words, form)
+    plain = _unique([*marks, *_patterns(p, 32, rng), *_factors(p)], limit)
+    internal = inner(_unique([*marks, *_patterns(p, form.limb_bits or 32, rng)], p))
     randoms = [rng.randrange(limit) for _ in range(64)]
     if len(problem.op.inputs) == 1:
         roots = [pow(value, (p + 1) // 4, p) for value in internal[:32]] if words <= 17 else []
@@ -88,9 +79,9 @@ def field_rows(problem: Problem, form: Form, budget: int) -> list[Row]:
         return [(value,) for value in _unique(values, limit)]
 
     certain = [
-        *itertools.product(landmarks, repeat=2),
-        *itertools.product(inner(landmarks), repeat=2),
-        *_aimed(problem, inner(landmarks), [*internal[-4:], *randoms[:4]]),
+        *itertools.product(marks, repeat=2),
+        *itertools.product(inner(marks), repeat=2),
+        *_aimed(problem, inner(marks), [*internal[-4:], *randoms[:4]]),
         *zip(randoms, reversed(randoms), strict=True),
     ]
     others = [*itertools.product(plain, repeat=2), *itertools.product(internal, repeat=2)]
@@ -135,8 +126,8 @@ def exp_rows(problem: Problem, form: Form, count: int) -> list[Row]:
     for i in range(count):
         modulus = moduli[i % len(moduli)]
         odd_modulus = max(3, modulus | 1)
-        landmarks = _landmarks(odd_modulus, words, form)
-        base = rng.randrange(limit) if i % 5 == 0 else rng.choice(landmarks)
+        marks = landmarks(odd_modulus, words, form)
+        base = rng.randrange(limit) if i % 5 == 0 else rng.choice(marks)
         if i % 5 in (1, 2):
             base = base * pow(2, -form.radix_bits, odd_modulus) % odd_modulus
         exponent = exponents[i % len(exponents)] if i < 3 * count // 4 else rng.getrandbits(bits)

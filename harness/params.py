@@ -1,8 +1,8 @@
-"""What --params names: a modulus, by name, by value or from a file."""
+"""What --params names: a modulus or a curve, by name, by value or from a file."""
 
 import hashlib
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from limbench.harness import paths
 from limbench.harness.documents import Node, read_yaml
 from limbench.harness.errors import UsageError, unknown
 from limbench.harness.numbers import parse_integer, words_for
+from limbench.harness.weierstrass import KEYS, Curve
 
 MAX_BITS = 16384
 RANDOM_NAMES = tuple(f"rand{bits}" for bits in (256, 384, 1024, 2048, 3072, 4096))
@@ -21,6 +22,7 @@ RANDOM_NAMES = tuple(f"rand{bits}" for bits in (256, 384, 1024, 2048, 3072, 4096
 class Params:
     name: str
     p: int
+    curve: Curve | None = None
 
     @property
     def bits(self) -> int:
@@ -28,7 +30,17 @@ class Params:
 
     @property
     def words(self) -> int:
-        return words_for(self.bits)
+        """A curve's order may be a bit longer than its modulus."""
+        return words_for(max(self.p, self.curve.n if self.curve else 0).bit_length())
+
+    @property
+    def field(self) -> "Params":
+        """The modulus alone."""
+        return of_modulus(self.p) if self.curve else self
+
+    def fit(self, value: int) -> int:
+        """Reduced, unless its column holds it as it is."""
+        return value % self.p if value < 0 or value >> 32 * self.words else value
 
 
 def names() -> list[str]:
@@ -47,6 +59,8 @@ def resolve(text: str) -> Params:
     if not re.match(r"[+-]?\d|[0-9a-f]{16}", name):
         raise unknown("parameter name", text, names())
     try:
+        if text.count(":") == len(KEYS) - 1:
+            return of_curve(Curve.of(*map(parse_integer, text.split(":"))))
         return of_modulus(parse_integer(text))
     except ValueError as error:
         raise UsageError(f"cannot read the modulus: {error}") from None
@@ -58,7 +72,15 @@ def of_modulus(p: int) -> Params:
     if p < 3 or p % 2 == 0:
         fault = "is below 3" if p < 3 else "is even"
         raise UsageError(f"the modulus {p:#x} {fault}; limbench takes odd moduli from 3 up")
-    return next((known for known in _named().values() if known.p == p), Params(f"{p:#x}", p))
+    return Params(next((name for name, known in _named().items() if known.p == p), f"{p:#x}"), p)
+
+
+def of_curve(curve: Curve) -> Params:
+    """So does a curve, as its six numbers. Only an operation on curves asks whether it is sound."""
+    unnamed = replace(
+        of_modulus(curve.p), name=":".join(map(hex, curve.numbers.values())), curve=curve
+    )
+    return next((known for known in _named().values() if known.curve == curve), unnamed)
 
 
 def _require_width(bits: int) -> None:
@@ -67,18 +89,24 @@ def _require_width(bits: int) -> None:
 
 
 def _from_node(node: Node) -> Params:
-    modulus = node.fields(["p"], ["a", "b", "gx", "gy", "n"])["p"]
-    p = modulus.integer()
+    keys = node.fields(["p"], KEYS[1:])
+    p = keys["p"].integer()
     try:
-        return of_modulus(p)
+        modulus = of_modulus(p)
     except UsageError as error:
-        raise modulus.error(error) from None
+        raise keys["p"].error(error) from None
+    return of_curve(curve) if (curve := _curve(keys)) else modulus
+
+
+def _curve(keys: dict[str, Node]) -> Curve | None:
+    return Curve.of(*(keys[key].integer() for key in KEYS)) if len(keys) == len(KEYS) else None
 
 
 @cache
 def _named() -> dict[str, Params]:
     entries = read_yaml(paths.CONFIGS / "params.yaml").entries()
-    return {name: Params(name, node.fields(["p"])["p"].integer()) for name, node in entries.items()}
+    fields = {name: node.fields(["p"], KEYS[1:]) for name, node in entries.items()}
+    return {name: Params(name, keys["p"].integer(), _curve(keys)) for name, keys in fields.items()}
 
 
 @cache

@@ -55,6 +55,8 @@ def measurement_rows(outcome: Outcome, gpu: Gpu | None) -> Iterator[Record]:
             "end_to_end_ops_per_s": median(_rates(whole)) if timer.batch == largest else None,
             "ops_per_joule": outcome.ops_per_joule.get(timer.batch),
             "lanes": outcome.kernel.lanes,
+            "table_bytes": outcome.kernel.table_bytes or None,
+            "scratch_bytes": outcome.kernel.scratch_bytes or None,
             **asdict(timer.launch),
             "rounds": len(timer.samples),
             **sensors,

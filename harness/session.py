@@ -19,37 +19,10 @@ from limbench.harness import abi
 from limbench.harness.abi import Items, Launch, Request
 from limbench.harness.errors import Status, UsageError, VariantError
 from limbench.harness.gpu import Stopwatch
-from limbench.harness.numbers import Words
+from limbench.harness.loads import Load
 from limbench.harness.telemetry import Reading, Sensors
 
 _STRAY_SECONDS = 0.1
-
-
-@dataclass(frozen=True)
-class Load:
-    """A batch to time, too large to send: random items, with known ones at known rows."""
-
-    count: int
-    rows: Sequence[int]
-    sample: Items
-    keep_bits: Sequence[Words]
-    set_bits: Sequence[Words]
-    """For each column, the masks that shape a random number."""
-
-    def items(self) -> Items:
-        generator = np.random.PCG64(self.count)
-        columns = []
-        for known, keep, force in zip(
-            self.sample.columns, self.keep_bits, self.set_bits, strict=True
-        ):
-            size = self.count * known.shape[1]
-            words = generator.random_raw(size // 2 + 1).view(np.uint32)[:size]
-            column = words.reshape(self.count, -1)
-            for word in np.flatnonzero(~keep[0] | force[0]):
-                column[:, word] = column[:, word] & keep[0, word] | force[0, word]
-            column[list(self.rows)] = known
-            columns.append(column)
-        return Items(columns, np.zeros(self.count, np.uint8))
 
 
 @dataclass(frozen=True)
@@ -61,7 +34,7 @@ class Sample:
 @dataclass
 class _Loaded:
     job: abi.Job
-    rows: list[int]
+    load: Load
     items: Items
     results: Items
 
@@ -98,7 +71,7 @@ class Session:
         """A job that holds the load, to be timed."""
         job = abi.Job(self._library, request, self._watch.stream.value if self._watch else None)
         try:
-            loaded = _Loaded(job, list(load.rows), load.items(), job.blank_results(load.count))
+            loaded = _Loaded(job, load, load.items(), job.blank_results(load.count))
         except MemoryError:
             job.close()
             raise abi.OutOfMemoryError(f"too little host memory for {load.count} items") from None
@@ -163,8 +136,12 @@ class Session:
     def results(self, number: int) -> tuple[Items, int]:
         """The results at the known rows, and how many of all the items were left unwritten."""
         loaded = self._jobs[number]
-        results = loaded.job.download(loaded.results)
-        return results.at(loaded.rows), int(np.count_nonzero(results.status == abi.POISON))
+        results, rows = loaded.job.download(loaded.results), list(loaded.load.rows)
+        unwritten = int(np.count_nonzero(results.status == abi.POISON))
+        refused = np.count_nonzero(np.delete(results.status, rows)) if loaded.load.all_valid else 0
+        if refused and not unwritten:
+            raise VariantError(Status.WRONG, f"the timed launch refused {refused} valid items")
+        return results.at(rows), unwritten
 
     @cached_property
     def _watch(self) -> Stopwatch | None:

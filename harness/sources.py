@@ -9,6 +9,8 @@ from pathlib import Path
 
 _INCLUDE = re.compile(r'^\s*#\s*include\s*["<]([^">\n]+)[">]', re.MULTILINE)
 _STRING_OR_COMMENT = re.compile(r'("(?:\\.|[^"\\\n])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
+_ABI_HEADER, _ABI_VERSION_1 = "limbench.h", "4dba53128aae45ca"
+"""That header has no code, and only ever grows. So its version stands for it in a source hash."""
 
 
 @dataclass(frozen=True)
@@ -43,4 +45,5 @@ def _read(path: Path, _changed: int, _size: int) -> SourceFile:
     text = path.read_text(encoding="utf-8", errors="surrogateescape")
     code = _STRING_OR_COMMENT.sub(lambda match: match[1] or " ", text)
     tokens = re.findall(r'"(?:\\.|[^"\\\n])*"|\w+|[-+&|]+|\S', code.replace("\\\n", ""))
-    return SourceFile(tuple(_INCLUDE.findall(code)), digest([text]), digest(tokens))
+    code_digest = _ABI_VERSION_1 if path.name == _ABI_HEADER else digest(tokens)
+    return SourceFile(tuple(_INCLUDE.findall(code)), digest([text]), code_digest)

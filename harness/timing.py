@@ -1,20 +1,17 @@
 """Timing one cell: sizing its launches, searching their shape, and verifying what was timed."""
 
-import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import lru_cache
 
-from limbench.harness import operands
 from limbench.harness.abi import Device, Launch
 from limbench.harness.check import form_of
 from limbench.harness.errors import Status, VariantError
-from limbench.harness.judge import Cases, pack, request_for
-from limbench.harness.numbers import to_words
-from limbench.harness.operands import Form
-from limbench.harness.operations import Problem, Row
-from limbench.harness.session import Load, Sample, Session
+from limbench.harness.judge import Cases, request_for
+from limbench.harness.loads import Known
+from limbench.harness.problems import Form, Problem, Row
+from limbench.harness.session import Sample, Session
 from limbench.harness.worker import Worker
 
 SHORTEST, LONGEST = 0.010, 0.050
@@ -22,7 +19,8 @@ SHORTEST, LONGEST = 0.010, 0.050
 
 _CHAINED_WAVES = 8
 _MAX_CPU_ROUND_TRIP = 1 << 18
-_SAMPLE_ITEMS = 48
+_MANY_ITEMS = 1 << 20
+"""Past this, a launch is lengthened only as far as it must be."""
 _MAX_CHAIN = 1 << 19
 _BLOCK_THREADS = (128, 256, 64)
 _THREADS_PER_SM = (512, 256)
@@ -148,8 +146,15 @@ def _filling(worker: Worker, problem: Problem, wave: int) -> Timer:
     timer = _throughput(worker, problem, wave)
     if timer.seconds > 4 * LONGEST:
         return timer
-    waves = max(2, int(LONGEST / timer.run().seconds))
+    # One wave may be mostly overhead, so a larger batch is timed before the size is settled.
+    most = max(2, problem.op.family.largest_batch(problem) // wave)
+    if timer.run().seconds < SHORTEST / 8:
+        timer.close()
+        timer = _throughput(worker, problem, min(most, 8) * wave)
+    seconds = timer.run().seconds * wave / timer.batch
     timer.close()
+    enough = max(_MANY_ITEMS // wave, int(1.5 * SHORTEST / seconds))
+    waves = max(2, min(int(LONGEST / seconds), enough, most))
     return _throughput(worker, problem, waves * wave)
 
 
@@ -159,23 +164,5 @@ def _answers(problem: Problem, rows: tuple[Row, ...], steps: int) -> Cases:
 
 
 @lru_cache(maxsize=64)
-def load_for(problem: Problem, form: Form, batch: int) -> tuple[Load, tuple[Row, ...]]:
-    """Every item has its own random operands; exponents and moduli are of full length.
-
-    The known items are spread from the first to the last, and every other one has edge operands.
-    """
-    bits, rng = problem.params.bits, random.Random(batch)
-    keep = (1 << bits) - 1
-    forced = [{"e": 1 << bits - 1, "m": 1 << bits - 1 | 1}.get(name, 0) for name in problem.columns]
-    size = min(batch, _SAMPLE_ITEMS)
-    places = sorted({i * (batch - 1) // max(1, size - 1) for i in range(size)})
-    edges = operands.extremes(problem, form)
-    rows = []
-    for i in range(len(places)):
-        edgy = i % 2 == 1 and i + 1 < len(places)
-        row = [rng.choice(edges) if edgy else rng.getrandbits(bits) for _ in forced]
-        rows.append(tuple(v & keep | f if f else v for v, f in zip(row, forced, strict=True)))
-    widths = list(problem.columns.values())
-    keep_bits = [to_words([keep], words) for words in widths]
-    set_bits = [to_words([value], words) for value, words in zip(forced, widths, strict=True)]
-    return Load(batch, places, pack(rows, widths), keep_bits, set_bits), tuple(rows)
+def load_for(problem: Problem, form: Form, batch: int) -> Known:
+    return problem.op.family.load(problem, form, batch)

@@ -19,7 +19,7 @@ def generate(
     lines = [
         '#include "limbench/limbs.cuh"',
         *_config("Config", configuration, params, binding),
-        _include(configuration),
+        _include(configuration, ops[0].name),
     ]
     if variant.field_template:
         field = f"{variant.field_template}<Config>"
@@ -42,17 +42,18 @@ def generate(
     )
 
 
-def _include(configuration: Configuration) -> str:
+def _include(configuration: Configuration, op: str = "") -> str:
     variant = configuration.variant
-    return f'#include "{variant.name}/{variant.source.relative_to(variant.directory)}"'
+    return f'#include "{variant.name}/{variant.source_of(op).relative_to(variant.directory)}"'
 
 
 def _identifier(word: str) -> str:
     return word.replace("-", "_")
 
 
-def _limbs(params: Params) -> str:
-    return ", ".join(f"{params.p >> 32 * i & 0xFFFFFFFF:#010x}" for i in range(params.words))
+def _limbs(params: Params, value: int | None = None) -> str:
+    number = params.p if value is None else value
+    return ", ".join(f"{number >> 32 * i & 0xFFFFFFFF:#010x}" for i in range(params.words))
 
 
 def _config(
@@ -72,6 +73,9 @@ def _config(
     if fixed:
         body = f"{{ return {{{_limbs(params)}}}; }}"
         yield f"  LIMBENCH_ANYWHERE static constexpr Limbs<kWords> modulus() {body}"
+    if fixed and params.curve:
+        body = f"{{ return {{{_limbs(params, params.curve.a)}}}; }}"
+        yield f"  LIMBENCH_ANYWHERE static constexpr Limbs<kWords> coefficient_a() {body}"
     for knob, field in fields.items():
         member = _identifier(knob)
         yield f"  using {member} = {field.variant.field_template}<{name}_{member}>;"

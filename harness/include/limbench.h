@@ -47,8 +47,9 @@ enum {
 /* Where a library computes. */
 enum {
   LIMBENCH_ON_CPU = 0,
-  LIMBENCH_ON_CUDA = 1,    /* on the calling thread's current device */
-  LIMBENCH_ON_EMULATOR = 2 /* GPU code on the host back end: right to check, wrong to time */
+  LIMBENCH_ON_CUDA = 1,     /* on the calling thread's current device */
+  LIMBENCH_ON_EMULATOR = 2, /* GPU code on the host back end: right to check, wrong to time */
+  LIMBENCH_ON_OPENCL = 3    /* it takes no stream, and launch returns when the work is done */
 };
 
 typedef struct limbench_description {
@@ -81,7 +82,23 @@ typedef struct limbench_parameter {
  *   exp, without p  N, E, N       N              a^e mod m
  *
  * An item is INVALID if any step has no inverse, or if its own modulus m is even. E is at most
- * 256. An exponent of 0 gives 1, and a modulus of 1 gives 0. */
+ * 256. An exponent of 0 gives 1, and a modulus of 1 gives 0.
+ *
+ * Operations on a curve y^2 = x^3 + a x + b have the parameters p, a, b, gx, gy and n, all
+ * reduced. The caller vouches that (gx, gy) generates the curve's n points, for an odd prime n.
+ * Every column has N = ceil(max(bits of p, bits of n) / 32) words, and the chain must be 1.
+ *
+ *   operation                  inputs           results   INVALID unless
+ *   point-add                  x1, y1, x2, y2   rx, ry
+ *   point-mul                  k, x, y          rx, ry
+ *   base-mul                   k                rx, ry
+ *   ecdh                       d, x, y          z         0 < d < n, and the point is finite
+ *   ecdsa-sign                 d, k, e          r, s      0 < d, k, r, s < n
+ *   sm2-sign                   d, k, e          r, s      the same, d < n - 1, and r + k != n
+ *   ecdsa-verify, sm2-verify   x, y, e, r, s    none      the key is finite, and it signed e
+ *
+ * A finite input point must have coordinates below p and lie on the curve, or its item is INVALID.
+ * The digest e, and k in point-mul and base-mul, count modulo n. */
 typedef struct limbench_request {
   uint32_t size;
   uint32_t parameter_count;
@@ -107,6 +124,8 @@ typedef struct limbench_kernel {
   uint32_t max_block_threads; /* 0 if the launch shape means nothing to it */
   uint32_t steps_per_loop;    /* steps of the chain in one trip of its loop; 0 without a chain */
   const char* symbol;         /* text that is in this kernel's mangled name and in no other's */
+  uint64_t table_bytes;       /* what a job precomputes for all its items, at most */
+  uint64_t scratch_bytes;     /* what a job needs for each item, beyond its columns */
 } limbench_kernel;
 
 typedef struct limbench_job limbench_job;
