@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from math import isnan, nan
+from statistics import median
 
 from limbench.harness.pipes import parse_mix
 from limbench.harness.sass.kinds import OTHER, kind_of
@@ -69,9 +70,25 @@ def bound(
         for pipe, members in PIPES.items()
     }
     busy[ISSUE] = sum(kinds.values()) / _ISSUED_PER_CLOCK
-    mixed = _cover({kind: kinds[kind] for kind in used}, rates)
+    mixed = _cover({kind: kinds[kind] for kind in used if kind != "SHFL"}, rates)
+    if "SHFL" in used:
+        mixed += kinds["SHFL"] * _shuffle_cost(rates)
     reading = read_cycles / _ISSUED_PER_CLOCK
     return Bound(busy, reading, max(*busy.values(), mixed, reading))
+
+
+def _shuffle_cost(rates: Mapping[str, float]) -> float:
+    """The time that a shuffle adds to the arithmetic around it, in the mixes that have both.
+
+    Shuffles leave the scheduler for a unit of their own, so they overlap with any arithmetic. A
+    cover would overlap them only with the few proportions that were measured.
+    """
+    costs = []
+    for mix, rate in rates.items():
+        rest = by_kind(parse_mix(mix))
+        if (shuffles := rest.pop("SHFL", 0)) and rest:
+            costs.append((1 / rate - _cover(rest, rates)) / shuffles)
+    return median(costs or [1 / rates["SHFL"]])
 
 
 def _cover(kinds: dict[str, float], rates: Mapping[str, float]) -> float:
@@ -82,6 +99,8 @@ def _cover(kinds: dict[str, float], rates: Mapping[str, float]) -> float:
     """
     from scipy.optimize import linprog
 
+    if not kinds:
+        return 0
     groups = [by_kind(parse_mix(mix)) for mix in rates]
     solution = linprog(
         c=[1 / rate for rate in rates.values()],

@@ -54,9 +54,8 @@ def test_tuned_variants_are_predicted_within_15_percent(field):
         r for r in own_rows(field) if r["variant"].startswith(TUNED) and r["op"] in ("mul", "sqr")
     ]
     assert len(tuned) >= 10
-    missed = [row for row in tuned if abs(row["predicted"] / row["ops_per_s"] - 1) > 0.15]
-    # A known miss, which docs/instructions.md states.
-    assert {row["variant"] for row in missed} <= {"cgbn-style:lanes=4"}
+    for row in tuned:
+        assert row["predicted"] == pytest.approx(row["ops_per_s"], rel=0.15), row["variant"]
 
 
 def test_a_changed_source_makes_its_rows_stale_and_no_others(workdir, field):
