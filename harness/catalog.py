@@ -159,6 +159,8 @@ def _field(name: str) -> Variant:
 def _valid(variant: Variant, name: str, knob: Knob, text: str) -> str:
     if text in knob.values:
         return text
+    if text in knob.ruled_out:
+        raise UsageError(f"{variant.name}:{name}={text} is ruled out: {knob.ruled_out[text]}")
     if re.fullmatch(r"[0-9]{1,9}", text) and int(text) in knob.numbers:
         return str(int(text))
     span = [f"{knob.numbers[0]} to {knob.numbers[-1]}"] if knob.numbers else []

@@ -76,6 +76,8 @@ class Knob:
     """Further values, which can be asked for but are not swept."""
     takes_field: bool = False
     """Whether any field variant is a value."""
+    ruled_out: dict[str, str] = field(default_factory=dict)
+    """Values that someone might expect, each with the reason why it cannot work."""
 
 
 @dataclass(frozen=True)
@@ -206,7 +208,7 @@ def modulus_at(node: Node) -> params.Params:
 def _knob(name: str, node: Node) -> Knob:
     if not _KNOB_WORD.fullmatch(name):
         raise node.error(f"the knob '{name}' needs a name of lower-case letters, digits and -")
-    keys = node.fields(["summary", "values"], ["ops", "range", "type"])
+    keys = node.fields(["summary", "values"], ["ops", "range", "type", "ruled_out"])
     takes_field = "type" in keys and keys["type"].text(["field"]) == "field"
     values = {text: _value(text, item) for text, item in keys["values"].entries().items()}
     numeric = {value.number is not None for value in values.values()}
@@ -219,7 +221,9 @@ def _knob(name: str, node: Node) -> Knob:
             raise keys["range"].error("range is [lowest, highest], for a knob of numbers")
         numbers = range(ends[0], ends[1] + 1)
     ops = keys["ops"].texts(OPERATIONS) if "ops" in keys else tuple(OPERATIONS)
-    return Knob(keys["summary"].text(), values, ops, numbers, takes_field)
+    ruled_out = keys["ruled_out"].entries() if "ruled_out" in keys else {}
+    reasons = {value: reason.text() for value, reason in ruled_out.items()}
+    return Knob(keys["summary"].text(), values, ops, numbers, takes_field, reasons)
 
 
 def _value(text: str, node: Node, more_keys: Sequence[str] = ()) -> Value:
