@@ -27,6 +27,14 @@ struct Base {
     return static_cast<u32>(product);
   }
 
+  // The product of the first `count` channels, modulo m <= 2^32: a weight of the mixed radix
+  // system.
+  constexpr u32 leading_product_mod(int count, u64 m) const {
+    u64 product = 1;
+    for (int i = 0; i < count; ++i) product = product * modulus[i] % m;
+    return static_cast<u32>(product);
+  }
+
   // What takes a residue to its xi, the coefficient of that cofactor in the CRT's sum.
   constexpr u32 cofactor_inverse(int channel) const {
     return inverse_mod(cofactor_mod(channel, modulus[channel]), modulus[channel]);
@@ -103,6 +111,11 @@ constexpr const char* broken_bound(const Demands& demands, const Limbs<N>& p, co
 
   if (demands.passes != 0 && product_passes(bits, c_of(channels[2 * n - 1])) > demands.passes) {
     return "the smallest channel needs more passes of reduction than the kernel makes";
+  }
+  // The first fold leaves at most (n + 1) c + 1 above the low word, and the second must fit a word.
+  if (const u64 c = c_of(channels[2 * n - 1]);
+      demands.sums_before_folding && ((n + 1) * c + 3) * c >= u64{1} << bits) {
+    return "the smallest channel is too far from a power of two to fold a whole sum";
   }
   if (demands.second == Exact::shenoy && (u64{1} << demands.extra_bits) < static_cast<u64>(n)) {
     return "Shenoy's extra channel is smaller than the number of channels";

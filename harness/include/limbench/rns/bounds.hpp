@@ -28,6 +28,8 @@ struct Demands {
 
   // The folds that the kernel gives a product of two residues. Zero if it divides instead.
   int passes = 0;
+  // Whether two folds must also serve a sum of n + 1 products, in three words.
+  bool sums_before_folding = false;
   // Shenoy's extra channel is 2^extra_bits.
   int extra_bits = 32;
   // Kawamura's q, the leading bits that are summed. Zero chooses the fewest that are exact.

@@ -35,9 +35,13 @@ constexpr u32 residue(const Limbs<N>& x, u64 m) {
 
 // x * factor mod 2^(32N).
 template <int N>
-constexpr Limbs<N> times(Limbs<N> x, u32 factor) {
+LIMBENCH_ANYWHERE constexpr Limbs<N> times(Limbs<N> x, u32 factor) {
   u64 column = 0;
-  for (u32& limb : x.limb) limb = static_cast<u32>(column = (column >> 32) + u64{limb} * factor);
+#pragma unroll
+  for (int i = 0; i < N; ++i) {
+    column = (column >> 32) + u64{x.limb[i]} * factor;
+    x.limb[i] = static_cast<u32>(column);
+  }
   return x;
 }
 
