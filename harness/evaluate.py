@@ -49,13 +49,14 @@ class Evaluator:
         self._bindings = shared if params else [Binding.ITEM]
         self._time_limit = time_limit
         self._workers: dict[Recipe, Worker] = {}
-        self._cells: dict[int, Cell] = {}
+        self._cells: dict[Params, Cell] = {}
         self._stack = ExitStack()
         if params:
-            cell = self._cell(params.words)
-        else:  # any width that it takes shows whether it takes the operation at all
-            cells = [self._cell(1 << i) for i in range(3, 8)]
-            cell = next((each for each in cells if not each.refusal()), cells[0])
+            cell = self._cell(params)
+        elif (cell := self._any_width()).refusal():
+            # A variant that cannot bind on the device gets a job for each modulus.
+            self._bindings, self._cells = [Binding.RUN], {}
+            cell = self._any_width()
         require_supported([cell])
         self._target = target_for(backend, [cell])
         require_supported([cell], backend_of(self._target))
@@ -74,37 +75,43 @@ class Evaluator:
         if values["m"] <= 0 or values["m"] % 2 == 0:
             return None
         own = Params("m", values["m"])
-        if reason := self._cell(self._words(row)).refusal():
+        if reason := self._cell(self._job_params(row)).refusal():
             whole = expand(self._selection, self._op, own, self._bindings)
             raise OperandError("m", whole[0].refusal() or reason)
         return self._op.family.admit(self._op, own, values)
 
     def results(self, rows: Sequence[Row | None]) -> list[Row | None]:
         """For rows that `admit` returned. None is an invalid item."""
-        groups: dict[int, list[int]] = {}
+        groups: dict[Params, list[int]] = {}
         for index, row in enumerate(rows):
             if row:
-                groups.setdefault(self._words(row), []).append(index)
+                groups.setdefault(self._job_params(row), []).append(index)
         results: list[Row | None] = [None] * len(rows)
-        for words, indices in groups.items():
-            computed = self._compute(self._cell(words), [rows[i] or () for i in indices])
+        for params, indices in groups.items():
+            computed = self._compute(self._cell(params), [rows[i] or () for i in indices])
             for index, result in zip(indices, computed, strict=True):
                 results[index] = result
         return results
 
-    def _words(self, row: Row) -> int:
+    def _any_width(self) -> Cell:
+        """Any width that it takes shows whether it takes the operation at all."""
+        cells = [self._cell(_widest(1 << i)) for i in range(3, 8)]
+        return next((each for each in cells if not each.refusal()), cells[0])
+
+    def _job_params(self, row: Row) -> Params:
         """Rows with their own moduli share a few widths, so that few libraries are built."""
         if self._params:
-            return self._params.words
+            return self._params
+        if Binding.ITEM not in self._bindings:
+            return Params("m", max(3, row[-1]))
         needed = words_for(row[-1].bit_length())
         padded = [words for words in (8, 16, 32, 48, 64, 96, 128) if words >= needed]
-        return next((words for words in padded if not self._cell(words).refusal()), needed)
+        return _widest(next((w for w in padded if not self._cell(_widest(w)).refusal()), needed))
 
-    def _cell(self, words: int) -> Cell:
-        if words not in self._cells:
-            params = self._params or Params(f"{32 * words} bits", (1 << 32 * words) - 1)
-            self._cells[words] = expand(self._selection, self._op, params, self._bindings)[0]
-        return self._cells[words]
+    def _cell(self, params: Params) -> Cell:
+        if params not in self._cells:
+            self._cells[params] = expand(self._selection, self._op, params, self._bindings)[0]
+        return self._cells[params]
 
     def _worker(self, cell: Cell) -> Worker:
         recipe = recipe_for(cell, self._target)
@@ -116,6 +123,9 @@ class Evaluator:
 
     def _compute(self, cell: Cell, rows: list[Row]) -> list[Row | None]:
         problem = cell.problem
+        if not self._params and problem.binding is not Binding.ITEM:
+            # No job has the modulus 1. Its rows are worked out as 0^1 modulo 3.
+            rows = [(0, 1) if row[-1] == 1 else row[:-1] for row in rows]
         if self._op.name == "exp":
             longest = max(row[1] for row in rows).bit_length()
             problem = replace(problem, exponent_words=words_for(longest))
@@ -139,6 +149,10 @@ class Evaluator:
             else:
                 results += _unpack(cell, got)
         return results
+
+
+def _widest(words: int) -> Params:
+    return Params(f"{32 * words} bits", (1 << 32 * words) - 1)
 
 
 def _unpack(cell: Cell, got: Items) -> list[Row | None]:
