@@ -1,0 +1,20 @@
+summary: the x-only Montgomery ladder in RNS, reduced only at the end of each step
+citation: Antão, Bajard and Sousa 2012, "RNS-Based Elliptic Curve Point Multiplication for Massive Parallel Architectures", section 4.2
+source: ladder.cuh
+algorithm: ladder_type1
+ops: [point-mul, base-mul, ecdh]
+min_bits: 5
+max_bits: 256
+a: [-3]
+constant_time: true
+knobs:
+  version:
+    summary: with Type II's look-up of mu and its channel reduction, or as in the paper's Table 6
+    values: [optimised, constant]
+  extension:
+    summary: how the second base extension finds its correction
+    values: [shenoy, kawamura]
+  per-block:
+    summary: point multiplications in one block
+    values: [1]
+    range: [1, 12]

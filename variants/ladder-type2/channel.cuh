@@ -1,0 +1,45 @@
+// Arithmetic modulo one 16-bit channel, m = 2^16 - c. Every function takes and returns [0, m).
+//
+// Source:  Antão, Bajard and Sousa 2012, section 4.3 and Algorithm 2.
+#pragma once
+
+#include <algorithm>
+
+#include "constants.hpp"
+
+namespace limbench::ladder {
+
+// With no passes it divides, as the first versions do. Otherwise Algorithm 2 folds that often.
+template <int Passes>
+struct Channel {
+  u32 m;
+
+  // a b + addend. It is below m^2, so it fits a word, and the addend may be any 16 bits.
+  LIMBENCH_DEVICE u32 mul(u32 a, u32 b, u32 addend = 0) const {
+    LIMBENCH_ASSERT((a | b | addend) < kChannelRadix);
+    u32 z = a * b + addend;
+    if constexpr (Passes == 0) return z % m;
+#pragma unroll
+    for (int pass = 0; pass < Passes; ++pass) {
+      z = (kChannelRadix - m) * (z >> kChannelBits) + z % kChannelRadix;
+    }
+    return least(z, z - m);
+  }
+
+  LIMBENCH_DEVICE u32 add(u32 a, u32 b) const {
+    return Passes == 0 ? (a + b) % m : least(a + b, a + b - m);
+  }
+
+  LIMBENCH_DEVICE u32 sub(u32 a, u32 b) const {
+    return Passes == 0 ? (a + m - b) % m : least(a - b, a - b + m);
+  }
+
+ private:
+  // Of two candidates m apart, one is the residue, and the other is larger or has wrapped.
+  LIMBENCH_DEVICE u32 least(u32 one, u32 other) const {
+    LIMBENCH_ASSERT(std::min(one, other) < m);
+    return std::min(one, other);
+  }
+};
+
+}  // namespace limbench::ladder
