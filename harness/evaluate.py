@@ -17,7 +17,7 @@ from limbench.harness.check import backend_of, target_for
 from limbench.harness.errors import Status, UsageError, VariantError
 from limbench.harness.judge import pack, request_for, unpack
 from limbench.harness.numbers import parse_integer, words_for
-from limbench.harness.params import Params
+from limbench.harness.params import DEFAULT_B1, Params
 from limbench.harness.problems import Binding, ItemStatus, OperandError, Operation, Row
 from limbench.harness.progress import bar
 from limbench.harness.session import Session
@@ -41,13 +41,18 @@ class Evaluator:
         backend: str | None = None,
         binding: Binding | None = None,
         time_limit: float = DEFAULT_TIME_LIMIT,
+        b1: int | None = None,
     ) -> None:
+        if b1 is not None and op.name != "ecm":
+            raise UsageError(f"--b1 is for ecm, not for {op.name}")
         self._selection, self._op = selection, op
-        self._params = params = params and op.family.params_for(params)
+        params = params and op.family.params_for(params)
+        self._b1 = b1 if b1 is not None else params.b1 if params else DEFAULT_B1
+        self._params = params = params and params.with_b1(self._b1)
         # Binding at run time lets one library serve every modulus of a width.
         shared = [binding] if binding else [Binding.RUN, Binding.COMPILE]
         self._bindings = shared if params else [Binding.ITEM]
-        self._time_limit = time_limit
+        self._time_limit = time_limit * max(1, self._b1 / DEFAULT_B1)
         self._workers: dict[Recipe, Worker] = {}
         self._cells: dict[Params, Cell] = {}
         self._stack = ExitStack()
@@ -110,7 +115,8 @@ class Evaluator:
 
     def _cell(self, params: Params) -> Cell:
         if params not in self._cells:
-            self._cells[params] = expand(self._selection, self._op, params, self._bindings)[0]
+            bounded = params.with_b1(self._b1)
+            self._cells[params] = expand(self._selection, self._op, bounded, self._bindings)[0]
         return self._cells[params]
 
     def _worker(self, cell: Cell) -> Worker:
@@ -174,17 +180,19 @@ def evaluate_file(
     backend: str | None = None,
     binding: Binding | None = None,
     time_limit: float = DEFAULT_TIME_LIMIT,
+    b1: int | None = None,
 ) -> None:
     """CSV to CSV, a piece at a time."""
     modulus = parameters.resolve(params) if params else None
     takes_m = Binding.ITEM in op.bindings
     if not modulus and not takes_m:
         raise UsageError(f"{op.name} needs --params: a name such as p256, a modulus or a file")
+    optional = [*dict(op.defaults), "m"]
     with (
         Evaluator(
-            selection, op, modulus, backend=backend, binding=binding, time_limit=time_limit
+            selection, op, modulus, backend=backend, binding=binding, time_limit=time_limit, b1=b1
         ) as evaluator,
-        open_table(source, op.inputs, ["m"]) as table,
+        open_table(source, [c for c in op.inputs if c not in optional], optional) as table,
         bar("Rows", None) as advance,
     ):
         if "m" in table.positions and not takes_m:
@@ -210,7 +218,7 @@ def _pieces(records: Iterable[Record]) -> Iterator[list[Record]]:
 
 
 def _row(evaluator: Evaluator, op: Operation, record: Record, bare_hex: bool) -> Row | None:
-    values: dict[str, int] = {}
+    values = {name: value for name, value in op.defaults if name not in record.cells}
     for point in op.points:
         infinite = [record.cells[column].strip().lower() in _INFINITE for column in point]
         if all(infinite):
@@ -226,7 +234,7 @@ def _row(evaluator: Evaluator, op: Operation, record: Record, bare_hex: bool) ->
         except ValueError as error:
             raise record.error(column, error) from None
     try:
-        return evaluator.admit(tuple(values[column] for column in record.cells))
+        return evaluator.admit(tuple(values[name] for name in [*op.inputs, "m"] if name in values))
     except OperandError as error:
         raise record.error(error.column, error) from None
 
@@ -235,4 +243,4 @@ def _line(op: Operation, result: Row | None) -> str:
     blank = [""] * len(op.outputs)
     if result is None or result == INFINITY:
         return ",".join([*blank, "invalid" if result is None else "infinity"]) + "\n"
-    return ",".join([*map(hex, result), "ok"]) + "\n"
+    return ",".join([*op.family.cells(result), "ok"]) + "\n"

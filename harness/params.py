@@ -15,6 +15,7 @@ from limbench.harness.numbers import parse_integer, words_for
 from limbench.harness.weierstrass import KEYS, Curve
 
 MAX_BITS = 16384
+DEFAULT_B1, MAX_B1 = 8192, 2**32 - 1
 RANDOM_NAMES = tuple(f"rand{bits}" for bits in (256, 384, 1024, 2048, 3072, 4096))
 
 
@@ -23,6 +24,9 @@ class Params:
     name: str
     p: int
     curve: Curve | None = None
+    b1: int = DEFAULT_B1
+    done: int = 1
+    """ECM's bound, and the bound that its points have reached already."""
 
     @property
     def bits(self) -> int:
@@ -36,7 +40,16 @@ class Params:
     @property
     def field(self) -> "Params":
         """The modulus alone."""
-        return of_modulus(self.p) if self.curve else self
+        return of_modulus(self.p) if self.curve else self.with_b1(DEFAULT_B1)
+
+    def with_b1(self, b1: int) -> "Params":
+        """Its name ends in the bound, unless that is the default."""
+        if b1 == self.b1:
+            return self
+        if not 2 <= b1 <= MAX_B1:
+            raise UsageError(f"B1 must be from 2 to {MAX_B1}, not {b1}")
+        name = self.field.name if self.curve else self.name.removesuffix(f"-b{self.b1}")
+        return Params(name + f"-b{b1}" * (b1 != DEFAULT_B1), self.p, b1=b1)
 
     def fit(self, value: int) -> int:
         """Reduced, unless its column holds it as it is."""
@@ -44,7 +57,7 @@ class Params:
 
 
 def names() -> list[str]:
-    return [*_named(), *RANDOM_NAMES]
+    return [*_named(), *RANDOM_NAMES, "ecm280"]
 
 
 def resolve(text: str) -> Params:
@@ -54,6 +67,10 @@ def resolve(text: str) -> Params:
     if (match := re.fullmatch(r"rand([1-9]\d{1,4})", name)) and int(match[1]) % 32 == 0:
         _require_width(int(match[1]))
         return Params(name, _seeded_modulus(int(match[1])))
+    if match := re.fullmatch(r"ecm([4-9]\d|[1-9]\d\d|1\d\d\d)", name):
+        return Params(name, _seeded_composite(int(match[1])))
+    if match := re.fullmatch(r"(.+)-b(\d{1,20})", text.strip(), re.IGNORECASE):
+        return resolve(match[1]).with_b1(int(match[2]))
     if name.endswith((".yaml", ".yml")) or "/" in name:
         return _from_node(read_yaml(Path(text)))
     if not re.match(r"[+-]?\d|[0-9a-f]{16}", name):
@@ -115,3 +132,14 @@ def _seeded_modulus(bits: int) -> int:
     digest = hashlib.shake_256(f"limbench rand{bits}".encode()).digest(bits // 8)
     value = int.from_bytes(digest, "big") | 1 << (bits - 1) | 1
     return int(gmpy2.next_prime(value)) if bits < 1024 else value
+
+
+@cache
+def _seeded_composite(bits: int) -> int:
+    """Two primes, each with its two top bits set. Stored runs rely on these."""
+    product = 1
+    for side, length in enumerate((bits // 2, bits - bits // 2)):
+        digest = hashlib.shake_256(f"limbench ecm{bits} {side}".encode()).digest(length // 8 + 1)
+        start = int.from_bytes(digest, "big") % (1 << length - 3) | 3 << length - 2
+        product *= int(gmpy2.next_prime(start))
+    return product

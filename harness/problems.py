@@ -72,6 +72,15 @@ class Family(ABC):
         """The most items that are worth making for a timed launch."""
         return 1 << 24
 
+    def rehearsal(self, problem: "Problem") -> "tuple[Problem, float] | None":
+        """Where launches can be long: a quick problem for the same kernels, and how many times
+        longer this one takes. The batch and its shape are then settled on the quick one."""
+        return None
+
+    def cells(self, result: Row) -> list[str]:
+        """A result in a CSV file."""
+        return list(map(hex, result))
+
     @abstractmethod
     def trials(self, problem: "Problem", form: Form, *, frugal: bool) -> list["Trials"]:
         """Lists of batches, each of which shares a job. Emulated lanes are slow, hence `frugal`."""
@@ -103,6 +112,8 @@ class Operation:
     outputs: tuple[str, ...] = ("r",)
     points: tuple[tuple[str, str], ...] = ()
     """The pairs of inputs that are points."""
+    defaults: tuple[tuple[str, int], ...] = ()
+    """The inputs that a file may leave out, and what they are then."""
 
     @property
     def class_name(self) -> str:

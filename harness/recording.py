@@ -31,7 +31,10 @@ def measurement_rows(outcome: Outcome, gpu: Gpu | None) -> Iterator[Record]:
     largest = max((timer.batch for timer in outcome.timers_of(Figure.THROUGHPUT)), default=0)
     for timer in outcome.timers_of(Figure.THROUGHPUT):
         rate = statistics.median(_rates(timer))
-        (single,), (whole,) = map(outcome.timers_of, (Figure.LATENCY, Figure.END_TO_END))
+        single, whole = (
+            next((median(_rates(each)) for each in outcome.timers_of(figure)), None)
+            for figure in (Figure.LATENCY, Figure.END_TO_END)
+        )
         readings = [asdict(sample.reading) for sample in timer.samples if sample.reading]
         sensors = {
             name: median(values)
@@ -51,8 +54,8 @@ def measurement_rows(outcome: Outcome, gpu: Gpu | None) -> Iterator[Record]:
             "origin": "peer" if variant.peer_version else "own",
             "device": "gpu" if variant.on_gpu else "cpu",
             "version": variant.peer_version,
-            "latency_s": 1 / median(_rates(single)),
-            "end_to_end_ops_per_s": median(_rates(whole)) if timer.batch == largest else None,
+            "latency_s": single and 1 / single,
+            "end_to_end_ops_per_s": whole if timer.batch == largest else None,
             "ops_per_joule": outcome.ops_per_joule.get(timer.batch),
             "lanes": outcome.kernel.lanes,
             "table_bytes": outcome.kernel.table_bytes or None,

@@ -21,6 +21,8 @@ _CHAINED_WAVES = 8
 _MAX_CPU_ROUND_TRIP = 1 << 18
 _MANY_ITEMS = 1 << 20
 """Past this, a launch is lengthened only as far as it must be."""
+_REHEARSED, _LONGEST_WAVE = 0.25, 10.0
+"""The seconds that a rehearsed launch should take, and those past which it is half a wave."""
 _MAX_CHAIN = 1 << 19
 _BLOCK_THREADS = (128, 256, 64)
 _THREADS_PER_SM = (512, 256)
@@ -118,6 +120,8 @@ def timers_for(
     if worker.description.device == Device.EMULATOR:
         raise VariantError(Status.UNSUPPORTED, "the host back end is never timed")
     kernel = worker.call(Session.kernel, problem.op.name)
+    if rehearsal := problem.op.family.rehearsal(problem):
+        return _rehearsed(worker, problem, *rehearsal, wave, batches)
     timers = [_throughput(worker, problem, batch) for batch in batches]
     timers = timers or [_filling(worker, problem, wave)]
     for timer in timers if kernel.max_block_threads else []:
@@ -131,6 +135,37 @@ def timers_for(
         batch = min(largest.operations, _MAX_CPU_ROUND_TRIP)  # enough to hide the threads' start
     whole = Timer(worker, problem, Figure.END_TO_END, batch, replace(largest.launch, chain=1))
     return [*timers, single, whole]
+
+
+def _rehearsed(
+    worker: Worker,
+    problem: Problem,
+    quick: Problem,
+    ratio: float,
+    wave: int,
+    batches: Sequence[int],
+) -> list[Timer]:
+    """The quick problem warms the kernels up and finds their shape. Where one wave of the real one
+    takes long, only its throughput is measured."""
+    max_block_threads = worker.call(Session.kernel, problem.op.name).max_block_threads
+    trial = _throughput(worker, quick, min(batches, default=wave))
+    seconds = ratio * trial.run().seconds
+    trial.close()
+    waves = max(1, min(int(_REHEARSED / seconds), _CHAINED_WAVES))
+    timers = []
+    for batch in batches or [max(1, wave // 2) if seconds > _LONGEST_WAVE else waves * wave]:
+        trial = _throughput(worker, quick, batch)
+        if max_block_threads:
+            trial.search_shape(max_block_threads)
+        trial.close()
+        timers.append(Timer(worker, problem, Figure.THROUGHPUT, batch, trial.launch))
+        timers[-1].seconds = ratio * trial.seconds
+    if seconds > _REHEARSED:
+        return timers
+    largest = max(timers, key=lambda timer: timer.batch)
+    batch = largest.batch if batches else wave
+    whole = Timer(worker, problem, Figure.END_TO_END, batch, largest.launch)
+    return [*timers, Timer(worker, problem, Figure.LATENCY, 1), whole]
 
 
 def _throughput(worker: Worker, problem: Problem, batch: int) -> Timer:

@@ -98,7 +98,21 @@ typedef struct limbench_parameter {
  *   ecdsa-verify, sm2-verify   x, y, e, r, s    none      the key is finite, and it signed e
  *
  * A finite input point must have coordinates below p and lie on the curve, or its item is INVALID.
- * The digest e, and k in point-mul and base-mul, count modulo n. */
+ * The digest e, and k in point-mul and base-mul, count modulo n.
+ *
+ * The operation ecm is stage 1 of the elliptic curve method on a x^2 + y^2 = 1 + d x^2 y^2 modulo
+ * p, or without that parameter modulo each item's own m. Every column has N words, and the chain
+ * must be 1. It multiplies (x, y) by lcm(1..b1) / lcm(1..done), for the parameters b1 < 2^32 and
+ * done < b1, which is 1 if absent. They may lie at most 2^28 apart.
+ *
+ *   operation        inputs          results       INVALID unless
+ *   ecm              d, x, y, a      gcd, rx, ry   the point is on the curve
+ *   ecm, without p   d, x, y, a, m   gcd, rx, ry   the same, and m is odd and at least 3
+ *
+ * For the product (X : Y : Z), gcd is that of X and the modulus. (rx, ry) is the affine point, or
+ * (0, 0) if Z has no inverse. The power of two is applied first. Modulo a prime where that leaves a
+ * point of even order, an addition may meet an exception of its law, and which ones do is the
+ * variant's affair. Such a prime divides gcd, and there is no affine point. */
 typedef struct limbench_request {
   uint32_t size;
   uint32_t parameter_count;

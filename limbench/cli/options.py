@@ -1,5 +1,7 @@
 """The options that commands share, and the cells that they select."""
 
+import re
+from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -57,6 +59,10 @@ TimeLimit = Annotated[
         "--timeout", metavar="SECONDS", min=0.1, max=1e6, help="The limit on one call of a variant."
     ),
 ]
+B1 = Annotated[
+    str | None,
+    typer.Option("--b1", metavar="N", help="ECM's stage 1 bound, as 11000 or 11e3. Default: 8192."),
+]
 Results = Annotated[Path, typer.Option(metavar="DIR", help="The directory of stored runs.")]
 
 TIME_LIMIT = 120.0
@@ -65,6 +71,15 @@ RESULTS = Path("results")
 
 def backend(name: str | None) -> str | None:
     return name and one_of("back end", name, ["host", "cuda"])
+
+
+def b1(text: str | None) -> int | None:
+    if text is None:
+        return None
+    match = re.fullmatch(r"([0-9]{1,20}(\.[0-9]{1,20})?)(e\+?[0-9]{1,2})?", text.strip().lower())
+    if not match or (bound := Fraction(match[0])).denominator != 1 or not 2 <= bound < 2**32:
+        raise UsageError(f"--b1 must be an integer from 2 to {2**32 - 1}, not '{text}'")
+    return int(bound)
 
 
 def arch(name: str | None) -> str:

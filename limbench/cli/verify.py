@@ -132,6 +132,7 @@ def evaluate(
     backend: options.Backend = None,
     binding: options.Binding = None,
     bare_hex: Annotated[bool, typer.Option("--hex", help="Numbers are hex without 0x.")] = False,
+    b1: options.B1 = None,
     time_limit: options.TimeLimit = options.TIME_LIMIT,
 ) -> None:
     """Compute one result for each row of a CSV file."""
@@ -149,4 +150,5 @@ def evaluate(
         backend=options.backend(backend),
         binding=binding_named(binding) if binding else None,
         time_limit=time_limit,
+        b1=options.b1(b1),
     )

@@ -13,6 +13,7 @@ ops:
   wide-mul: *variable-time
   wide-sqr: *variable-time
   exp:
+  ecm: {source: ecm.hpp, max_bits: 1024, constant_time: false}
 max_bits: 8192
 bindings: [run, item]
 constant_time: true

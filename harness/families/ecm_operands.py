@@ -1,0 +1,120 @@
+"""Curves to check ECM on, and curves to time it on."""
+
+import random
+import tempfile
+from functools import cache
+from pathlib import Path
+
+import gmpy2
+import numpy as np
+
+from limbench.harness import operands
+from limbench.harness.ecm.edwards import coefficient_d
+from limbench.harness.numbers import Words, to_words
+from limbench.harness.problems import Binding, Form, Problem, Row
+from limbench.harness.processes import across_cores
+
+_PIECE = 1 << 13
+_SMALL_PRIME = 65539
+"""Small enough that a short scalar finds it on some curves."""
+
+_made: dict[tuple[int, Binding], tuple[int, list[Path]]] = {}
+
+
+def has_tiny_factor(m: int) -> bool:
+    """Modulo such a prime a short scalar may meet an exception of the addition law."""
+    return bool(gmpy2.gcd(m, gmpy2.primorial(_SMALL_PRIME - 1)) > 1)
+
+
+def _prime_below(limit: int) -> int:
+    return int(gmpy2.prev_prime(limit))
+
+
+@cache
+def composite(bits: int) -> int:
+    """Nearly all ones, with a small factor if there is room for one."""
+    if bits < 40:
+        return _prime_below(1 << 32)
+    return _SMALL_PRIME * _prime_below((1 << bits) // _SMALL_PRIME)
+
+
+def ordinary(m: int, rng: random.Random, a: int = -1) -> Row:
+    """A random curve (d, x, y, a)."""
+    while True:
+        x, y = rng.randrange(m), rng.randrange(m)
+        if (d := coefficient_d(m, a, x, y)) is not None:
+            return d, x, y, a % m
+
+
+def edgy(m: int, words: int, form: Form, rng: random.Random, a: int = -1) -> Row:
+    """Its coordinates are edges, as they stand or in the variant's form, and may exceed m."""
+    marks = operands.landmarks(m, words, form)
+    marks += [mark * pow(2, -form.radix_bits, m) % m for mark in marks]
+    while True:
+        x, y = rng.choice(marks), rng.choice(marks)
+        if (d := coefficient_d(m, a, x, y)) is not None:
+            return d, x, y, a % m
+
+
+def _special(m: int, rng: random.Random) -> list[Row]:
+    """Points of small order, a point off its curve, and both kinds of end modulo one factor."""
+    d, x, y, a = ordinary(m, rng)
+    rows = [(d, x, y ^ 1, a), (d, 0, m - 1, a), (d, 1, 0, 1), (0, 0, 1, 0)]
+    if m % _SMALL_PRIME == 0:
+        small, rest = _SMALL_PRIME, m // _SMALL_PRIME
+        identity, doubles_to_infinity = (2, 0, 1), (-pow(3, -4, small), 3, 3)
+        for part in (doubles_to_infinity, identity):
+            lifts = zip(part, (d, x, y), strict=True)
+            joined = (v + rest * ((u - v) * pow(rest, -1, small) % small) for u, v in lifts)
+            rows.insert(0, (*(value % m for value in joined), a))
+    return rows
+
+
+def edge_rows(problem: Problem, form: Form, count: int) -> list[Row]:
+    """Every kind of a, point and modulus in turn. The rarest kinds come first."""
+    p, bits, words = problem.params.p, problem.params.bits, problem.params.words
+    rng, own = random.Random(p + count), problem.binding is Binding.ITEM
+    moduli = [composite(bits), p, _prime_below(1 << 31), composite(32 * words)] if own else [p]
+    special = _special(moduli[0], rng)
+    rows = []
+    for i in range(count):
+        m, a = moduli[i // 2 % len(moduli)], (-1, rng.getrandbits(bits), 1, -1, -1)[i // 2 % 5]
+        if i % 2 == 1 and special:
+            row, m = special.pop(0), moduli[0]
+        else:
+            row = edgy(m, words, form, rng, a) if i % 2 == 1 else ordinary(m, rng, a)
+        rows.append((*row, m) if own else row)
+    return rows + [(0, 0, 1, 1, m) for m in (p - 1, 1, 0)[: own * (1 + count // 8)]]
+
+
+def timed_row(problem: Problem, rng: random.Random, form: Form | None = None) -> Row:
+    """A curve with a = -1, and edges if there is a form. A modulus of its own is of full length."""
+    m, bits, own = problem.params.p, problem.params.bits, problem.binding is Binding.ITEM
+    if own:
+        m = composite(bits) if form else rng.getrandbits(bits) | 1 << bits - 1 | 1
+    row = edgy(m, problem.params.words, form, rng) if form else ordinary(m, rng)
+    return (*row, m) if own else row
+
+
+def timed_columns(problem: Problem, count: int) -> dict[int, Path]:
+    """Files of at least so many different curves. They serve every B1."""
+    key = problem.params.p, problem.binding
+    if _made.get(key, (0,))[0] < count:
+        pieces = [(problem, at, min(_PIECE, count - at)) for at in range(0, count, _PIECE)]
+        directory = Path(tempfile.mkdtemp(dir=_scratch().name))
+        files = [directory / f"{name}.npy" for name in problem.columns]
+        for file, *parts in zip(files, *across_cores(_piece, pieces), strict=True):
+            np.save(file, np.concatenate(parts))
+        _made[key] = count, files
+    return dict(enumerate(_made[key][1]))
+
+
+def _piece(problem: Problem, start: int, count: int) -> list[Words]:
+    rng = random.Random(start)
+    rows = [timed_row(problem, rng) for _ in range(count)]
+    return [to_words(column, problem.params.words) for column in zip(*rows, strict=True)]
+
+
+@cache
+def _scratch() -> "tempfile.TemporaryDirectory[str]":
+    return tempfile.TemporaryDirectory(prefix="limbench-")

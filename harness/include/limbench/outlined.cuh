@@ -1,0 +1,27 @@
+// A field whose products are calls, for code that runs too seldom to be worth inlining them.
+#pragma once
+
+#include "limbench/field.cuh"
+
+#ifdef __CUDACC__
+#define LIMBENCH_OUTLINED __device__ __noinline__
+#else
+#define LIMBENCH_OUTLINED [[gnu::noinline]]
+#endif
+
+namespace limbench {
+
+template <Field F>
+struct Outlined : F {
+  using Element = typename F::Element;
+  using F::F;
+
+  LIMBENCH_DEVICE explicit Outlined(const F& field) : F(field) {}
+
+  LIMBENCH_OUTLINED Element load(const u32* words) const { return F::load(words); }
+  LIMBENCH_OUTLINED void store(u32* words, Element x) const { F::store(words, x); }
+  LIMBENCH_OUTLINED Element mul(Element a, Element b) const { return F::mul(a, b); }
+  LIMBENCH_DEVICE Element sqr(const Element& a) const { return mul(a, a); }
+};
+
+}  // namespace limbench

@@ -1,0 +1,182 @@
+// The four kernels of stage 1: start, then for each block a table and its steps, then finish.
+#pragma once
+
+#include <type_traits>
+
+#include "curve.cuh"
+#include "divisor.cuh"
+#include "limbench/ops/binding.cuh"
+#include "limbench/runtime/job.cuh"
+#include "limbench/runtime/launch.cuh"
+#include "scalar.hpp"
+
+namespace limbench::edwards_ecm {
+
+template <Field F, class Config>
+class SharedModulus {
+ public:
+  explicit SharedModulus(const limbench_request& request)
+      : binding_(request), modulus_(modulus_of<Config>(request)) {}
+
+  LIMBENCH_DEVICE bool usable(const Batch&, u64) const { return true; }
+  LIMBENCH_DEVICE const u32* words(const Batch&, u64) const { return modulus_.limb; }
+  LIMBENCH_DEVICE F field(const Batch&, u64) const { return binding_.field(); }
+
+ private:
+  Binding<F, Config> binding_;
+  Limbs<F::kWords> modulus_;
+};
+
+// No field has an even modulus or the modulus 1. Such a curve keeps step with its warp modulo 3.
+template <BindsOnDevice F>
+class OwnModulus {
+ public:
+  explicit OwnModulus(const limbench_request&) {}
+
+  LIMBENCH_DEVICE bool usable(const Batch& batch, u64 row) const {
+    const u32* modulus = given(batch, row);
+    return modulus[0] % 2 == 1 && Limbs<F::kWords>{1} < Limbs<F::kWords>::read(modulus);
+  }
+  LIMBENCH_DEVICE const u32* words(const Batch& batch, u64 row) const {
+    return usable(batch, row) ? given(batch, row) : stand_in_.limb;
+  }
+  LIMBENCH_DEVICE F field(const Batch& batch, u64 row) const { return F::bind(words(batch, row)); }
+
+ private:
+  LIMBENCH_DEVICE static const u32* given(const Batch& batch, u64 row) {
+    return batch.inputs[kInputModulus].data + std::min(row, batch.count - 1) * F::kWords;
+  }
+
+  Limbs<F::kWords> stand_in_{3};
+};
+
+// What all the kernels of a job know.
+template <Field F, class Moduli, template <class, class> class AnySchedule>
+struct Curves {
+  using Field = F;
+  using Space = Workspace<typename F::Element, kWarpThreads>;
+  template <class Arithmetic>
+  using Schedule = AnySchedule<Arithmetic, Space>;
+  using Shape = Schedule<F>;
+  static constexpr int kTableSlots = kTableSlotsOf<Shape>;
+
+  Moduli moduli;
+  u32* memory;
+  Batch batch;
+
+  LIMBENCH_DEVICE Space space(u64 row) const {
+    return {memory, kTableSlots, row * F::kLanes + Lanes<F::kLanes>::index()};
+  }
+};
+
+// A kernel that does a small share of the work. It calls its field's functions, and so compiles in
+// a fraction of the time. Self::run(item, field, space, row) is what it does for a curve.
+template <class Curves, class Self>
+struct MinorKernel : KernelTraits<Curves::Field::kLanes> {
+  using F = Outlined<typename Curves::Field>;
+  using Element = typename F::Element;
+  using Space = typename Curves::Space;
+  using Item = limbench::Item<F::kLanes>;
+
+  Curves curves;
+
+  LIMBENCH_DEVICE void operator()() const {
+    const Item item(curves.batch);
+    if (item.absent()) return;
+    const u64 row = ptx::thread_in_grid() / F::kLanes;
+    const F field(curves.moduli.field(curves.batch, row));
+    static_cast<const Self*>(this)->run(item, field, curves.space(row), row);
+  }
+};
+
+// Loads the curve, and checks that its point lies on it.
+template <class Curves>
+struct StartKernel : MinorKernel<Curves, StartKernel<Curves>> {
+  template <class Item, class F, class Space>
+  LIMBENCH_DEVICE void run(const Item& item, const F& f, const Space& space, u64 row) const {
+    const auto a = f.load(item.input(kInputA)), d = f.load(item.input(kInputD));
+    const auto x = f.load(item.input(kInputX)), y = f.load(item.input(kInputY));
+    const auto one = from_word(f, 1);
+    space.set(kA, a);
+    space.set(kD, d);
+    space.set_point({x, y, one});
+
+    const auto unless_zero = [&](const auto& value, Flag flag) -> u32 {
+      return plain(f, value) == Limbs<F::kWords>{} ? 0 : u32{flag};
+    };
+    u32 flags = unless_zero(off_curve_by(f, a, d, {x, y, one}), kInvalid);
+    flags |= unless_zero(f.sub(a, one), kNotPlusOne);
+    flags |= unless_zero(f.add(a, one), kNotMinusOne);
+    space.flags() = this->curves.moduli.usable(this->curves.batch, row) ? flags : kInvalid;
+  }
+};
+
+// Moves the point into the table, with its odd multiples, and leaves the identity in its place.
+template <class Curves>
+struct TableKernel : MinorKernel<Curves, TableKernel<Curves>> {
+  u32 entries;
+
+  template <class Item, class F, class Space>
+  LIMBENCH_DEVICE void run(const Item&, const F& field, const Space& space, u64 row) const {
+    const typename Curves::template Schedule<F> schedule(field, space);
+    schedule.tabulate(entries, this->curves.moduli.words(this->curves.batch, row));
+    const auto one = from_word(field, 1);
+    space.set_point({field.sub(one, one), one, one});
+  }
+};
+
+// Writes gcd(X, m), and the affine point or else (0, 0).
+template <class Curves>
+struct FinishKernel : MinorKernel<Curves, FinishKernel<Curves>> {
+  template <class Item, class F, class Space>
+  LIMBENCH_DEVICE void run(const Item& item, const F& f, const Space& space, u64 row) const {
+    const u32* modulus = this->curves.moduli.words(this->curves.batch, row);
+    const bool failed = space.flags() & kInversionFailed;
+    const auto x = space.get(failed ? kNonUnit : kX), y = space.get(kY);
+
+    auto cofactor = x;
+    to_cofactor(f, cofactor, modulus);
+    const auto gcd = plain(f, f.mul(cofactor, x));
+    if (Lanes<F::kLanes>::index() == 0) {
+      (gcd == decltype(gcd){} ? gcd.read(modulus) : gcd).write(item.output(kOutputGcd));
+    }
+
+    auto inverse = space.get(failed ? kNonUnit : kZ);
+    const bool finite = to_cofactor(f, inverse, modulus);
+    inverse = f.select(finite, inverse, f.sub(inverse, inverse));
+    f.store(item.output(kOutputX), f.mul(x, inverse));
+    f.store(item.output(kOutputY), f.mul(y, inverse));
+    item.finish(space.flags() & kInvalid ? LIMBENCH_ITEM_INVALID : LIMBENCH_ITEM_OK);
+  }
+};
+
+// Applies some steps of a block to the point. Nearly all the time is spent here.
+template <class Curves>
+struct StepsKernel : KernelTraits<Curves::Field::kLanes * Curves::Shape::kUnits> {
+  using F = typename Curves::Field;
+  static constexpr int kUnits = Curves::Shape::kUnits;
+  static constexpr int kLanes = F::kLanes * kUnits;
+  static constexpr int kSharedBytesPerThread = kUnits > 1 ? sizeof(typename F::Element) : 0;
+  // Small elements leave room for four warps on each scheduler.
+  static constexpr int kMinBlocksPerSm = sizeof(typename F::Element) <= 40 ? 2 : 1;
+
+  Curves curves;
+  const Step* begin;
+  const Step* end;
+
+  // Spare threads that others wait for repeat the last curve. They, and the second unit, have read
+  // the point before they first meet the thread that writes it.
+  LIMBENCH_DEVICE void operator()() const {
+    const u64 row = ptx::thread_in_grid() / kLanes, last = curves.batch.count - 1;
+    if constexpr (kLanes <= kWarpThreads) {
+      constexpr u64 kTogether = kLanes == 1 ? 1 : kWarpThreads / kLanes;
+      if (row / kTogether * kTogether > last) return;
+    }
+    const F field = curves.moduli.field(curves.batch, row);
+    const auto space = curves.space(std::min(row, last));
+    const auto point = typename Curves::Shape(field, space).run(begin, end);
+    if (row <= last && ptx::thread_in_grid() % kLanes < F::kLanes) space.set_point(point);
+  }
+};
+
+}  // namespace limbench::edwards_ecm

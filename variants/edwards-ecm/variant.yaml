@@ -1,0 +1,15 @@
+summary: stage 1 of the elliptic curve method on Edwards curves, over any field
+citation: GECCBAL 2008, "A GPU-accelerated Elliptic Curve Cryptography Big-number Arithmetic Library"
+source: ecm.cuh
+algorithm: edwards_ecm
+ops: [ecm]
+max_bits: 1024
+constant_time: false
+knobs:
+  field:
+    summary: the arithmetic beneath
+    type: field
+    values: [sos, cgbn-style]
+  schedule:
+    summary: a = -1 in extended coordinates with a wide window; or the paper's NAF on one unit, or its window on two
+    values: [extended, serial, parallel]
