@@ -26,6 +26,7 @@ class Result(IntEnum):
     OUT_OF_MEMORY = 3
     FAILED = 4
     BROKEN_CONTRACT = 5
+    UNSUPPORTED = 6
 
 
 class Device(IntEnum):
@@ -191,6 +192,8 @@ class Library:
             raise OutOfMemoryError(f"too little memory: {cause}. Use a smaller batch.")
         if code == Result.NO_DEVICE:
             raise UsageError(f"no usable GPU: {cause}")
+        if code == Result.UNSUPPORTED:
+            raise VariantError(Status.UNSUPPORTED, cause)
         if code == Result.BAD_REQUEST:
             raise VariantError(Status.WRONG, f"it refused what its manifest offers: {cause}")
         raise VariantError(Status.CRASHED, cause)

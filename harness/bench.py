@@ -115,9 +115,11 @@ def _compare(rivals: list[Outcome], gpu: Gpu | None, method: Method) -> None:
 
 def wave_of(cell: Cell, kernel: Kernel, gpu: Gpu | None) -> int:
     """How many items are in work at once: what the kernel's registers leave room for."""
-    if gpu is None or not cell.configuration.variant.on_gpu:
+    if gpu is None or cell.configuration.device != "gpu":
         return cores() * (_CHAINS_PER_CORE if cell.problem.op.chained else 1)
-    used = disassemble.resources(recipe_for(cell, gpu.arch).path, kernel.symbol)
+    used = None
+    if cell.configuration.variant.on_gpu:  # an OpenCL driver keeps its code to itself
+        used = disassemble.resources(recipe_for(cell, gpu.arch).path, kernel.symbol)
     return max(1, gpu.resident_threads(used.registers if used else 64) // kernel.lanes)
 
 

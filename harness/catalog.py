@@ -47,6 +47,12 @@ class Configuration:
         return f"{self.variant.name}:{settings}" if settings else self.variant.name
 
     @property
+    def device(self) -> str:
+        """Where it computes: gpu or cpu."""
+        own = self.variant.device
+        return str(dict(self.settings)["device"]) if own == "opencl" else own
+
+    @property
     def fields(self) -> list["Configuration"]:
         return [value for _, value in self.settings if isinstance(value, Configuration)]
 
@@ -103,6 +109,13 @@ class Selection:
 
     variant: Variant
     choices: dict[str, list["str | Selection"]]
+
+    def without_gpu(self) -> "Selection":
+        """For a machine that has none: an OpenCL variant then prefers the CPU."""
+        if self.variant.device != "opencl":
+            return self
+        devices = sorted(self.choices["device"], key=lambda device: device != "cpu")
+        return Selection(self.variant, {**self.choices, "device": devices})
 
     def configurations(self, op: str) -> list[Configuration]:
         """Every setting of the open knobs, the preferred ones first."""

@@ -45,6 +45,8 @@ class Evaluator:
     ) -> None:
         if b1 is not None and op.name != "ecm":
             raise UsageError(f"--b1 is for ecm, not for {op.name}")
+        if selection.variant.device == "opencl" and (backend == "host" or gpu.find() is None):
+            selection = selection.without_gpu()
         self._selection, self._op = selection, op
         params = params and op.family.params_for(params)
         self._b1 = b1 if b1 is not None else params.b1 if params else DEFAULT_B1

@@ -89,7 +89,8 @@ class Variant:
     source: Path = field(compare=False)
     field_template: str | None = field(compare=False)
     algorithm_namespace: str | None = field(compare=False)
-    on_gpu: bool = field(compare=False)
+    device: str = field(compare=False)
+    """gpu, cpu, or opencl: a library for the host, whose knob `device` says where it computes."""
     ops: dict[str, Value] = field(compare=False)
     limits: Limits = field(compare=False)
     knobs: dict[str, Knob] = field(compare=False)
@@ -98,6 +99,11 @@ class Variant:
     flags: tuple[str, ...] = field(compare=False)
     libraries: tuple[str, ...] = field(compare=False)
     peer_version: str | None = field(compare=False)
+
+    @property
+    def on_gpu(self) -> bool:
+        """Whether it is CUDA code."""
+        return self.device == "gpu"
 
     @property
     def backends(self) -> tuple[str, ...]:
@@ -115,7 +121,7 @@ class Variant:
             "knobs": {name: list(knob.values) for name, knob in self.knobs.items()},
             "max_bits": self.limits.max_bits,
             "constant_time": self.constant_time,
-            "device": "gpu" if self.on_gpu else "cpu",
+            "device": self.device,
             "path": str(self.directory),
         }
 
@@ -151,6 +157,9 @@ def load(directory: Path) -> Variant:
     if not ops:
         raise keys["ops"].error("ops is empty")
     knobs = keys["knobs"].entries() if "knobs" in keys else {}
+    device = keys["device"].text(["gpu", "cpu", "opencl"]) if "device" in keys else "gpu"
+    if device == "opencl" and "device" not in knobs:
+        raise keys["device"].error("an OpenCL variant needs a knob `device`, of gpu or cpu")
     return Variant(
         name=directory.name,
         directory=directory,
@@ -159,7 +168,7 @@ def load(directory: Path) -> Variant:
         source=_source(directory, keys["source"]),
         field_template=text("field"),
         algorithm_namespace=text("algorithm"),
-        on_gpu="device" not in keys or keys["device"].text(["gpu", "cpu"]) == "gpu",
+        device=device,
         ops={name: _operation(name, node, directory) for name, node in ops.items()},
         limits=_limits(keys),
         knobs={name: _knob(name, node) for name, node in knobs.items()},

@@ -52,7 +52,7 @@ def measurement_rows(outcome: Outcome, gpu: Gpu | None) -> Iterator[Record]:
             "verified": True,
             "constant_time": cell.configuration.constant_time(cell.problem.op.name),
             "origin": "peer" if variant.peer_version else "own",
-            "device": "gpu" if variant.on_gpu else "cpu",
+            "device": cell.configuration.device,
             "version": variant.peer_version,
             "latency_s": single and 1 / single,
             "end_to_end_ops_per_s": whole if timer.batch == largest else None,

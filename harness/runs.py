@@ -12,7 +12,7 @@ from limbench.harness import bench, check, counters, gpu, peers, pipes, recordin
 from limbench.harness.bench import Method, Outcome
 from limbench.harness.build import HOST
 from limbench.harness.cells import Cell, Verdict, require_supported
-from limbench.harness.errors import UsageError, VariantError
+from limbench.harness.errors import Status, UsageError, VariantError
 from limbench.harness.progress import in_parallel, say
 from limbench.harness.sass.counts import count
 from limbench.harness.store import Record
@@ -60,6 +60,8 @@ def make_run(
         shortage = next((outcome.shortage for outcome in outcomes if outcome.shortage), "")
         if shortage and not any(outcome.ok for outcome in outcomes):
             raise UsageError(shortage)
+        if all(outcome.verdict.status is Status.UNSUPPORTED for outcome in outcomes):
+            raise UsageError(outcomes[0].verdict.detail)
         if on_gpu:
             try:
                 files["pipes.csv"] = store.csv_text(pipes.measure(target))

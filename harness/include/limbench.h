@@ -29,11 +29,12 @@ extern "C" {
 /* What a call returns. After anything but LIMBENCH_OK, last_error gives the cause. */
 enum {
   LIMBENCH_OK = 0,
-  LIMBENCH_BAD_REQUEST = 1,    /* an operation, width, modulus or call order that it cannot take */
-  LIMBENCH_NO_DEVICE = 2,      /* no GPU, or none that this build runs on */
-  LIMBENCH_OUT_OF_MEMORY = 3,  /* a smaller capacity may succeed */
-  LIMBENCH_FAILED = 4,         /* the device or the library failed: destroy the job */
-  LIMBENCH_BROKEN_CONTRACT = 5 /* download only: results were delivered, but an assertion failed */
+  LIMBENCH_BAD_REQUEST = 1,     /* an operation, width, modulus or call order that it cannot take */
+  LIMBENCH_NO_DEVICE = 2,       /* no GPU, or none that this build runs on */
+  LIMBENCH_OUT_OF_MEMORY = 3,   /* a smaller capacity may succeed */
+  LIMBENCH_FAILED = 4,          /* the device or the library failed: destroy the job */
+  LIMBENCH_BROKEN_CONTRACT = 5, /* download only: it delivered results, but an assertion failed */
+  LIMBENCH_UNSUPPORTED = 6      /* a valid request that the method or this machine cannot serve */
 };
 
 /* The status of one item, in either direction. Unless it is OK the item's words mean nothing. */

@@ -65,7 +65,9 @@ def count_kernel(library: Path, kernel: Kernel, title: str) -> Counted:
 def count(cell: Cell, arch: str, kernel: Kernel | None = None) -> tuple[dict[str, Any], Counted]:
     """The record that `sass --format json` prints and runs store, and the code behind it."""
     if not cell.configuration.variant.on_gpu:
-        raise UsageError(f"{cell.configuration.variant.name} runs on the CPU, so it has no SASS")
+        variant = cell.configuration.variant
+        where = "through OpenCL" if variant.device == "opencl" else "on the CPU"
+        raise UsageError(f"{variant.name} runs {where}, so it has no SASS")
     recipe = recipe_for(cell, arch)
     library = build(recipe)
     if kernel is None:

@@ -64,7 +64,7 @@ def main() -> None:
     except UsageError as error:
         _leave(2, error)
     except VariantError as error:
-        _leave(1, f"{error.status}: {error}")
+        _leave(1 if error.status.failed else 2, f"{error.status}: {error}")
     except OSError as error:
         _leave(2, f"{error.filename}: {error.strerror}" if error.filename else error.strerror)
     except SystemExit as stop:

@@ -25,6 +25,11 @@ def print_verdicts(verdicts: Sequence["Verdict"], where: str) -> None:
     print(Table(["variant", "params", "binding", where, "ops"], rows).plain(), end="")
 
 
+def none_ran(verdicts: Sequence["Verdict"]) -> bool:
+    """A library may find only when it is loaded that it cannot serve a cell."""
+    return all(verdict.status is Status.UNSUPPORTED for verdict in verdicts)
+
+
 def explain_failures(verdicts: Sequence["Verdict"], backend: str) -> bool:
     """Says what went wrong, each thing once. Returns whether anything did."""
     seen = set()

@@ -116,7 +116,7 @@ def check(
         print(json.dumps([verdict.as_row(where) for verdict in verdicts], indent=2))
     else:
         display.print_verdicts(verdicts, f"on {where}")
-    raise typer.Exit(display.explain_failures(verdicts, where))
+    raise typer.Exit(display.explain_failures(verdicts, where) or 2 * display.none_ran(verdicts))
 
 
 def evaluate(

@@ -131,7 +131,7 @@ constexpr const char* broken_bound(const Demands& demands, const Limbs<N>& p, co
 }
 
 [[noreturn]] inline void no_base_serves(int channels, int bits, const char* reason) {
-  throw Error(LIMBENCH_BAD_REQUEST, "no two bases of " + std::to_string(channels) + " " +
+  throw Error(LIMBENCH_UNSUPPORTED, "no two bases of " + std::to_string(channels) + " " +
                                         std::to_string(bits) +
                                         "-bit channels serve this modulus: " + reason);
 }
