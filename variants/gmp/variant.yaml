@@ -14,6 +14,14 @@ ops:
   wide-sqr: *variable-time
   exp:
   ecm: {source: ecm.hpp, max_bits: 1024, constant_time: false}
+  point-add: &on-curves {source: curves.hpp, constant_time: false}
+  point-mul: *on-curves
+  base-mul: *on-curves
+  ecdh: *on-curves
+  ecdsa-sign: *on-curves
+  ecdsa-verify: *on-curves
+  sm2-sign: *on-curves
+  sm2-verify: *on-curves
 max_bits: 8192
 bindings: [run, item]
 constant_time: true
@@ -30,3 +38,7 @@ knobs:
     values:
       sec-powm:
       powm: {constant_time: false}
+  curves:
+    summary: Jacobian coordinates with signed windows and a table for the generator, or Antão's x-only ladder
+    ops: [point-mul, base-mul, ecdh]
+    values: [window, ladder]
