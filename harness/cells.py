@@ -8,6 +8,7 @@ from pathlib import Path
 from limbench.harness import catalog
 from limbench.harness.catalog import Configuration, Selection
 from limbench.harness.errors import Status, UsageError
+from limbench.harness.manifest import Variant
 from limbench.harness.operations import Binding, Operation, Problem
 from limbench.harness.params import Params
 
@@ -81,6 +82,32 @@ def expand(
         # The last values of a knob are its most general, so their refusal says the most.
         return [candidates[-len(bindings or op.bindings)]]
     return supported if every else supported[:1]
+
+
+def thinned(cells: Iterable[Cell]) -> list[Cell]:
+    """A variant over a field has too many settings to sweep them all.
+
+    So for each operation it keeps a few, among which every value of every knob occurs, and every
+    binding. The field's own knobs are swept where the field itself is.
+    """
+    kept: list[Cell] = []
+    over_a_field: dict[tuple[Variant, Operation], dict[Cell, set[tuple[str, str]]]] = {}
+    for cell in cells:
+        configuration, problem = cell.configuration, cell.problem
+        if not configuration.fields or cell.refusal():
+            kept.append(cell)
+            continue
+        values = {
+            (k, v if isinstance(v, str) else v.variant.name) for k, v in configuration.settings
+        }
+        group = over_a_field.setdefault((configuration.variant, problem.op), {})
+        group[cell] = {*values, ("", problem.binding)}
+    for group in over_a_field.values():
+        while any(group.values()):
+            # The first of the best, so that the preferred setting always stays.
+            kept.append(best := max(group, key=lambda cell: len(group[cell])))
+            group.update({cell: values - group[best] for cell, values in group.items()})
+    return kept
 
 
 def require_supported(cells: Iterable[Cell], backend: str | None = None) -> None:

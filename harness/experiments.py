@@ -6,7 +6,7 @@ from pathlib import Path
 
 from limbench.harness import catalog, paths
 from limbench.harness.catalog import Configuration, Selection
-from limbench.harness.cells import Cell, expand
+from limbench.harness.cells import Cell, expand, thinned
 from limbench.harness.documents import Node, read_yaml
 from limbench.harness.errors import UsageError, one_of
 from limbench.harness.manifest import modulus_at
@@ -65,7 +65,7 @@ def _cells(matrix: Node) -> Iterator[Cell]:
     for params in map(modulus_at, keys["params"].items()):
         for op in map(OPERATIONS.__getitem__, keys["ops"].texts(OPERATIONS)):
             for selection in selections:
-                cells = _expand(selection, op, params, bindings, every)
+                cells = thinned(_expand(selection, op, params, bindings, every))
                 # A variant that is not asked for by name is left out of what it cannot do.
                 yield from (c for c in cells if named != ("all",) or c.refusal() is None)
 

@@ -16,11 +16,6 @@ BACKENDS = ("host", "cuda")
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]*")
 _KNOB_WORD = re.compile(r"[a-z][a-z0-9-]*")
 _CPP_NAME = re.compile(r"[A-Za-z_]\w*(::[A-Za-z_]\w*)*", re.ASCII)
-_CPP_KEYWORDS = frozenset(
-    """and auto bool break case char class const continue default delete do double else enum false
-    float for friend if inline int long new not or private public register return short signed
-    static switch template true union unsigned virtual void volatile while xor""".split()  # noqa: SIM905
-)
 _LIMIT_KEYS = ("min_bits", "max_bits", "moduli", "a", "bindings", "backends")
 
 
@@ -244,7 +239,5 @@ def _value(text: str, node: Node, more_keys: Sequence[str] = ()) -> Value:
         raise node.error(
             f"the value '{text}' must be a number, or lower-case letters, digits and -"
         )
-    elif text in _CPP_KEYWORDS:
-        raise node.error(f"the value '{text}' would be a C++ keyword; choose another word")
     constant_time = "constant_time" not in keys or keys["constant_time"].boolean()
     return Value(_limits(keys), number, constant_time)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from limbench.harness import catalog, experiments
 from limbench.harness import params as parameters
 from limbench.harness.catalog import Selection
-from limbench.harness.cells import Cell, expand
+from limbench.harness.cells import Cell, expand, thinned
 from limbench.harness.errors import UsageError
 from limbench.harness.operations import Binding, Operation, binding_named, operation
 from limbench.harness.params import Params
@@ -31,9 +31,9 @@ def matrix(
         preferred = [next((op for op in own if op.name == "mul"), own[0])]
         for op in named_ops or (own if every else preferred):
             for modulus in moduli:
-                cells += expand(selection, op, modulus, bindings, every=every)
+                cells += thinned(expand(selection, op, modulus, bindings, every=every))
             if not moduli:
-                cells += _on_first_modulus(selection, op, bindings, every)
+                cells += thinned(_on_first_modulus(selection, op, bindings, every))
     return list(dict.fromkeys(cells))
 
 

@@ -9,6 +9,12 @@ from limbench.harness.catalog import Configuration
 from limbench.harness.operations import Binding, Operation
 from limbench.harness.params import Params
 
+_CPP_KEYWORDS = frozenset(
+    """and auto bool break case char class const continue default delete do double else enum false
+    float for friend if inline int long new not or private public register return short signed
+    static switch template true union unsigned virtual void volatile while xor""".split()  # noqa: SIM905
+)
+
 
 def generate(
     configuration: Configuration, ops: Sequence[Operation], params: Params, binding: Binding
@@ -48,7 +54,7 @@ def _include(configuration: Configuration, op: str = "") -> str:
 
 
 def _identifier(word: str) -> str:
-    return word.replace("-", "_")
+    return word.replace("-", "_") + "_" * (word in _CPP_KEYWORDS)
 
 
 def _limbs(params: Params, value: int | None = None) -> str:

@@ -9,6 +9,8 @@ namespace limbench {
 template <int N>
 struct CurveNumbers {
   Limbs<N> p, a, b, gx, gy, n;
+
+  bool operator==(const CurveNumbers&) const = default;
 };
 
 // Checks only what is cheap to. That the numbers make a curve of prime order is the caller's word.

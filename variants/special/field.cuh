@@ -1,0 +1,60 @@
+// The fields of the three 256-bit curves, each reduced by the shape of its prime.
+//
+// Source:          ours, on the product of `sos`.
+// Representation:  eight 32-bit limbs, least significant first; times R = 2^256, except modulo the
+//                  secp256k1 prime.
+// Ranges:          takes [0, p), returns [0, p).
+// Cost:            the product's 64 multiplications, or 36 to square; modulo the secp256k1 prime,
+//                  nine more.
+// Deviations:      none. It also halves, which spares a point's doubling five additions.
+#pragma once
+
+#include "limbench/positional.cuh"
+#include "limbench/ptx/predicated.cuh"
+#include "p256_reduction.cuh"
+#include "secp256k1_reduction.cuh"
+#include "sos/product.cuh"
+#include "sos/sm2_reduction.cuh"
+
+namespace limbench::special {
+
+// The manifest admits three primes, and their limbs 0 and 2 tell them apart.
+template <class Config>
+using Reduction = std::conditional_t<
+    Config::modulus()[0] != 0xffffffff, PseudoMersenne<Config>,
+    std::conditional_t<Config::modulus()[2] == 0, sos::Sm2Factored, P256Reduction>>;
+
+template <class Config>
+class Field : public PositionalField<8, Separated<sos::Product, Reduction<Config>>> {
+ public:
+  using Element = Limbs<8>;
+  using Field::PositionalField::PositionalField;
+
+  LIMBENCH_DEVICE Element sub(const Element& a, const Element& b) const {
+    Element difference = sub_cc(a, b);
+    add_p_if(ptx::subc(0, 0) != 0, difference);
+    LIMBENCH_ASSERT(difference < Config::modulus());
+    return difference;
+  }
+
+  LIMBENCH_DEVICE Element half(const Element& a) const {
+    Limbs<9> even = a.template slice<9>();
+    add_p_if(a[0] & 1, even);
+    Element halved;
+#pragma unroll
+    for (int i = 0; i < 8; ++i) halved[i] = even[i] >> 1 | even[i + 1] << 31;
+    LIMBENCH_ASSERT(halved < Config::modulus());
+    return halved;
+  }
+
+ private:
+  // Predicated additions take half the instructions of a sum and a selection.
+  template <int N>
+  LIMBENCH_DEVICE static void add_p_if(bool condition, Limbs<N>& x) {
+    constexpr Limbs<N> p = Config::modulus().template slice<N>();
+#pragma unroll
+    for (int i = 0; i < N; ++i) ptx::add_link_if(condition, i == 0, x[i], p[i]);
+  }
+};
+
+}  // namespace limbench::special

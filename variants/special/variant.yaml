@@ -1,0 +1,7 @@
+summary: The fields of SM2, P-256 and secp256k1, each reduced by the shape of its prime
+source: field.cuh
+field: special::Field
+ops: [add, sub, mul, sqr, inv]
+moduli: [sm2, p256, secp256k1]
+bindings: compile
+constant_time: true
