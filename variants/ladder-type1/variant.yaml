@@ -11,9 +11,18 @@ knobs:
   version:
     summary: with Type II's look-up of mu and its channel reduction, or as in the paper's Table 6
     values: [optimised, constant]
+    ruled_out:
+      tuned: a Type I base has more channels than a warp has lanes
+      mu-computed: &too-large >-
+        the paper's GPU has too little memory for Type I's table of mu (section 4.2); the version
+        optimised has the table
+      mu-precomputed: *too-large
   extension:
     summary: how the second base extension finds its correction
     values: [shenoy, kawamura]
+    ruled_out:
+      bajard: it leaves an offset, and the second extension must be exact
+      mrs: its digits come one after another, so the paper sets it aside (section 2.2)
   per-block:
     summary: point multiplications in one block
     values: [1]

@@ -7,6 +7,7 @@
 // Cost:            2n + 5 channel products in each thread, and three barriers for a whole set.
 #pragma once
 
+#include <array>
 #include <type_traits>
 
 #include "channel.cuh"
@@ -15,32 +16,9 @@
 
 namespace limbench::ladder {
 
-// A row of Table 6, and the number of multiplications in a block.
-struct Setting {
-  enum class Mu {
-    recomputed,  // in each extension
-    computed,    // once, into shared memory
-    precomputed  // by the host, into constant memory
-  };
-  Mu mu;
-  bool shared_constants;  // copied from constant memory at the start
-  bool folds;             // Algorithm 2, in place of %
-  rns::Exact extension;
-  int per_block;
-};
-
-struct Residues {
-  u32 first, second;
-
-  friend LIMBENCH_DEVICE Residues select(bool condition, const Residues& a, const Residues& b) {
-    return {condition ? a.first : b.first, condition ? a.second : b.second};
-  }
-};
-
-struct Nothing {};
-
 template <int Count, int Passes, Setting kSetting>
 class BlockArithmetic {
+  struct Nothing {};
   using Mu = Setting::Mu;
   using Digit = std::uint16_t;
   static constexpr bool kShenoy = kSetting.extension == rns::Exact::shenoy;

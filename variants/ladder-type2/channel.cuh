@@ -9,6 +9,15 @@
 
 namespace limbench::ladder {
 
+// One thread's share of a number: a residue in each base.
+struct Residues {
+  u32 first, second;
+
+  friend LIMBENCH_DEVICE Residues select(bool condition, const Residues& a, const Residues& b) {
+    return {condition ? a.first : b.first, condition ? a.second : b.second};
+  }
+};
+
 // With no passes it divides, as the first versions do. Otherwise Algorithm 2 folds that often.
 template <int Passes>
 struct Channel {
@@ -18,12 +27,11 @@ struct Channel {
   LIMBENCH_DEVICE u32 mul(u32 a, u32 b, u32 addend = 0) const {
     LIMBENCH_ASSERT((a | b | addend) < kChannelRadix);
     u32 z = a * b + addend;
-    if constexpr (Passes == 0) return z % m;
 #pragma unroll
     for (int pass = 0; pass < Passes; ++pass) {
       z = (kChannelRadix - m) * (z >> kChannelBits) + z % kChannelRadix;
     }
-    return least(z, z - m);
+    return Passes == 0 ? z % m : least(z, z - m);
   }
 
   LIMBENCH_DEVICE u32 add(u32 a, u32 b) const {

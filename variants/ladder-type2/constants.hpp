@@ -13,6 +13,20 @@ namespace limbench::ladder {
 inline constexpr int kChannelBits = 16;
 inline constexpr u32 kChannelRadix = 1 << kChannelBits;
 
+// A row of Table 6, and the number of multiplications in a block.
+struct Setting {
+  enum class Mu {
+    recomputed,  // in each extension
+    computed,    // once, into shared memory
+    precomputed  // by the host, into constant memory
+  };
+  Mu mu;
+  bool shared_constants;  // copied from constant memory at the start
+  bool folds;             // Algorithm 2, in place of %
+  rns::Exact extension;
+  int per_block;
+};
+
 // Both factors of a Type II product are below 9u, where u = (n + 2) p bounds its result.
 constexpr rns::Demands type2_demands(rns::Exact second) {
   return {.channel_bits = kChannelBits,

@@ -2,16 +2,17 @@
 //
 // A Ladder is a kernel with LadderTraits, the members `parameters` and `work`, and
 //
-//   kChannels       in each base
-//   kMontgomery     whether its values are in Montgomery's form
-//   kTakesZeroX     whether its addition is right for x_G = 0
-//   bases_for(p)    which may refuse
+//   kChannels                 in each base
+//   kMontgomery               whether its values are in Montgomery's form
+//   kTakesZeroX               whether its addition is right for x_G = 0
+//   bases_for(p)              which may refuse
 //   Parameters::of(bases, p)
 #pragma once
 
 #include <array>
 #include <bit>
 
+#include "limbench/ops/binding.cuh"
 #include "recover.cuh"
 
 namespace limbench::ladder {
@@ -21,12 +22,10 @@ constexpr rns::Exact extension_of() {
   return Config::extension == Config::Extension::shenoy ? rns::Exact::shenoy : rns::Exact::kawamura;
 }
 
-template <class Config, class Ladder, Operation kOperation>
-class Multiplication : public Job {
+template <class Config, class Ladder>
+class LadderJob : public Job {
   static constexpr int N = Config::kWords;
   static constexpr int kChannels = Ladder::kChannels;
-  using Prepare = PrepareKernel<N, Ladder::kTakesZeroX>;
-  using Recover = RecoverKernel<N, kChannels>;
 
   static constexpr limbench_kernel info(const char* symbol, u32 lanes) {
     return {.size = sizeof(limbench_kernel),
@@ -39,15 +38,12 @@ class Multiplication : public Job {
   }
 
  public:
-  static constexpr const char* kName = kOperation == Operation::point_mul  ? "point-mul"
-                                       : kOperation == Operation::base_mul ? "base-mul"
-                                                                           : "ecdh";
   static constexpr std::array<limbench_kernel, 3> kKernels = {
       info("LadderKernel", Ladder::kItemLanes), info("PrepareKernel", 1), info("RecoverKernel", 1)};
 
-  explicit Multiplication(const limbench_request& request) : Job(request) {
-    require_columns(request, std::vector<u32>(kOperation == Operation::base_mul ? 1 : 3, N),
-                    std::vector<u32>(kOperation == Operation::ecdh ? 1 : 2, N));
+  LadderJob(const limbench_request& request, Operation operation) : Job(request) {
+    require_columns(request, std::vector<u32>(operation == Operation::base_mul ? 1 : 3, N),
+                    std::vector<u32>(operation == Operation::ecdh ? 1 : 2, N));
     const CurveNumbers<N> numbers = curve_of<Config>(request);
     const Limbs<N>& p = numbers.p;
     const auto curve = Curve<N>::of(numbers);
@@ -55,17 +51,20 @@ class Multiplication : public Job {
     const auto in_form = [&](const Limbs<N>& x) {
       return Ladder::kMontgomery ? bases.first.times_product_mod(x, p) : x;
     };
-    const Limbs<N> one = in_form(Limbs<N>{1}),
-                   radix = bases.first.times_product_mod(Limbs<N>{1}, p);
-    auto* starts = rows<Start<N>>(1);
-    auto* ends = rows<End<kChannels>>(1);
 
-    const auto order = MontgomeryConstants<N>::of(numbers.n);
-    prepare_ = {{}, kOperation, curve, order, numbers.gx, numbers.gy, one, starts, {}};
     ladder_.parameters = Ladder::Parameters::of(bases, p);
-    ladder_.work = {starts, ends, 0, bit_length(numbers.n), p, radix, one, in_form(numbers.b)};
-    recover_ = {{},     kOperation, curve, Remainders<N, kChannels>::of(bases.second, p),
-                starts, ends,       {}};
+    const auto& work = ladder_.work = {.starts = rows<Start<N>>(1),
+                                       .ends = rows<End<kChannels>>(1),
+                                       .items = 0,
+                                       .scalar_bits = bit_length(numbers.n),
+                                       .p = p,
+                                       .radix = bases.first.times_product_mod(Limbs<N>{1}, p),
+                                       .one = in_form(Limbs<N>{1}),
+                                       .b = in_form(numbers.b)};
+    const auto order = MontgomeryConstants<N>::of(numbers.n);
+    prepare_ = {{}, operation, curve, order, numbers.gx, numbers.gy, work.one, work.starts, {}};
+    const auto remainders = Remainders<N, kChannels>::of(bases.second, p);
+    recover_ = {{}, operation, curve, remainders, work.starts, work.ends, {}};
   }
 
  private:
@@ -76,7 +75,7 @@ class Multiplication : public Job {
   }
 
   void run(const Batch& batch, Stream stream, const limbench_launch& shape) override {
-    require(shape.chain == 1, std::string(kName) + " has no chain, so its length must be 1");
+    require(shape.chain == 1, "an operation on a curve has no chain, so its length must be 1");
     prepare_.batch = recover_.batch = batch;
     ladder_.work.items = batch.count;
     limbench::launch(prepare_, batch.count, stream, {});
@@ -85,17 +84,23 @@ class Multiplication : public Job {
     limbench::launch(recover_, batch.count, stream, {});
   }
 
-  Prepare prepare_{};
+  PrepareKernel<N, Ladder::kTakesZeroX> prepare_{};
   Ladder ladder_{};
-  Recover recover_{};
+  RecoverKernel<N, kChannels> recover_{};
+};
+
+template <class Config, class Ladder, Operation kOperation>
+struct Multiplication : LadderJob<Config, Ladder> {
+  static constexpr const char* kName = kOperation == Operation::point_mul  ? "point-mul"
+                                       : kOperation == Operation::base_mul ? "base-mul"
+                                                                           : "ecdh";
+
+  explicit Multiplication(const limbench_request& request)
+      : LadderJob<Config, Ladder>(request, kOperation) {}
 };
 
 // Residues are no limbs, so a checker can aim only at the words of the first and last kernels.
 template <class Config>
-struct PlainTraits {
-  static constexpr u32 kDevice = kKernelDevice;
-  static constexpr u32 kLimbBits = 32;
-  static constexpr u32 kRadixBits = 32 * Config::kWords;
-};
+using PlainTraits = FieldTraits<PlainField<Config::kWords>>;
 
 }  // namespace limbench::ladder

@@ -68,8 +68,8 @@ struct PrepareKernel : KernelTraits<1> {
       double_if(zero_x, field, x, y);
       factor = select(zero_x, half(), factor);
     }
-    starts[ptx::thread_in_grid()] = {scalars.mul(scalars.load(k.limb), factor), field.mul(x, one),
-                                     x, y, status};
+    starts[ptx::thread_in_grid()] =
+        Start<N>{scalars.mul(scalars.load(k.limb), factor), field.mul(x, one), x, y, status};
   }
 
  private:

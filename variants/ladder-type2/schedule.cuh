@@ -3,7 +3,7 @@
 // Source:  Antão, Bajard and Sousa 2012, Algorithm 1 and Table 1, for a = -3.
 #pragma once
 
-#include <array>
+#include <algorithm>
 
 #include "limbench/platform.cuh"
 
@@ -21,7 +21,7 @@ struct Rung {
   Point<Element> doubled, sum;
 };
 
-// Takes (infinity, G) to (k G, k G + G), so the scalar may have leading zeros. `step(chosen, rung)`
+// Takes (infinity, G) to (k G, k G + G), for any k below 2^bits. `step(chosen, rung)`
 // doubles the first and adds the two points of the second, in whichever order they come.
 template <class Element, class Step>
 LIMBENCH_DEVICE Rung<Element> climb(const u32* scalar, int bits, const Element& zero,
@@ -31,16 +31,17 @@ LIMBENCH_DEVICE Rung<Element> climb(const u32* scalar, int bits, const Element& 
     return Point<Element>{select(condition, rung.sum.x, rung.doubled.x),
                           select(condition, rung.sum.z, rung.doubled.z)};
   };
-  bool previous = false;
+  // The point to double is the last sum wherever a bit differs from the one before it.
+  u32 previous = 0;
 #pragma unroll 1
   for (int word = (bits - 1) / 32; word >= 0; --word) {
-    const u32 digits = scalar[word];
+    const u32 digits = scalar[word], changes = digits ^ (digits >> 1 | previous << 31);
+    const int top = std::min(bits - 1 - 32 * word, 31);
 #pragma unroll 1
-    for (int place = bits < 32 * word + 32 ? (bits - 1) % 32 : 31; place >= 0; --place) {
-      const bool bit = digits >> place & 1;
-      rung = step(sum_if(bit != previous), rung);
-      previous = bit;
+    for (u32 place = u32{1} << top; place != 0; place >>= 1) {
+      rung = step(sum_if(changes & place), rung);
     }
+    previous = digits & 1;
   }
   return {sum_if(previous), sum_if(!previous)};
 }

@@ -19,6 +19,9 @@ knobs:
   extension:
     summary: how the second base extension finds its correction
     values: [kawamura, shenoy]
+    ruled_out:
+      bajard: it leaves an offset, and the second extension must be exact
+      mrs: its digits come one after another, so the paper sets it aside (section 2.2)
   per-block:
     summary: point multiplications in one block
     values: [4]

@@ -13,11 +13,12 @@
 #include <array>
 
 #include "limbench/ptx/gather.cuh"
+#include "limbench/ptx/signed_multiply.cuh"
 #include "warp_constants.hpp"
 
 namespace limbench::ladder {
 
-// Linear combinations are those of the words. A residue is at most 2^28, so four of them fit.
+// Linear combinations are those of the words. Their coefficients may add up to seven.
 struct Signed {
   i32 first, second;
   u32 extra;  // Shenoy's channel, which costs nothing where no result depends on it
@@ -69,7 +70,7 @@ class WarpArithmetic {
   static constexpr int kTeams = std::min(3, kWarpThreads / kCount);
   static constexpr i32 kUnit = 1 << kShape.channel_bits;
   static constexpr bool kShenoy = kExtension == rns::Exact::shenoy;
-  static_assert(kTeams >= 1 && kShape.channel_bits <= 28);
+  static_assert(kTeams >= 1, "a base must fit a warp");
   using Digits = std::array<i32, kCount>;
 
  public:
@@ -142,7 +143,7 @@ class WarpArithmetic {
   // t / R modulo the channel, within m / 2 of t / R.
   LIMBENCH_DEVICE static i32 reduce(i64 t, const SignedChannel& channel) {
     const i32 quotient = static_cast<u32>(t) * channel.minus_inverse;
-    return static_cast<i32>((t + i64{quotient} * channel.m) >> 32);
+    return static_cast<i32>(ptx::mad_wide_signed(quotient, channel.m, t) >> 32);
   }
 
   LIMBENCH_DEVICE static bool within(i32 residue, double units) {
@@ -166,8 +167,8 @@ class WarpArithmetic {
         left = select(team == team_, sums[team].left[i], left);
         right = select(team == team_, sums[team].right[i], right);
       }
-      first += i64{left.first} * right.first;
-      second += i64{left.second} * right.second;
+      first = ptx::mad_wide_signed(left.first, right.first, first);
+      second = ptx::mad_wide_signed(left.second, right.second, second);
       extra += left.extra * right.extra;
     }
     const Signed sum{reduce(first, own_.first), reduce(second, own_.second), extra};
@@ -178,11 +179,11 @@ class WarpArithmetic {
 
   // Bajard's extension of the quotient, and with it the reduction in the second base.
   LIMBENCH_DEVICE void extend_to_second(const Digits& xi, Signed& z) const {
-    i64 sum = i64{z.second} * own_.t;
+    i64 sum = ptx::mad_wide_signed(z.second, own_.t, 0);
     z.extra *= extra_.a_inverse;
 #pragma unroll
     for (int j = 0; j < kCount; ++j) {
-      sum += i64{xi[j]} * own_.to_second[j];
+      sum = ptx::mad_wide_signed(xi[j], own_.to_second[j], sum);
       z.extra += xi[j] * extra_.to_extra[j];
     }
     z.second = reduce(sum, own_.second);
@@ -192,10 +193,10 @@ class WarpArithmetic {
   LIMBENCH_DEVICE void extend_to_first(const Digits& xi, Signed& z) const {
     i64 sum = 0;
 #pragma unroll
-    for (int j = 0; j < kCount; ++j) sum += i64{xi[j]} * own_.to_first[j];
+    for (int j = 0; j < kCount; ++j) sum = ptx::mad_wide_signed(xi[j], own_.to_first[j], sum);
     const i32 alpha = kShenoy ? shenoy_alpha(xi, z.extra) : kawamura_alpha(xi);
     LIMBENCH_ASSERT(-kCount - 1 <= alpha && alpha <= kCount + 1);
-    z.first = reduce(sum + i64{alpha} * own_.correction, own_.first);
+    z.first = reduce(ptx::mad_wide_signed(alpha, own_.correction, sum), own_.first);
     LIMBENCH_ASSERT(within(z.first, kShape.first_residue()));
   }
 

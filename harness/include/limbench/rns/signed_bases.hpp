@@ -17,6 +17,9 @@ namespace limbench::rns {
 // `weight` at most. The first extension is Bajard's. A residue of the second base is at most
 // 2^channel_bits in magnitude, and the other bounds are in that unit.
 struct SignedShape {
+  // A combination of up to seven residues then fits a signed word.
+  static constexpr int kWidestChannel = 28;
+
   int channel_bits, channels, weight;
 
   constexpr double headroom() const { return 1 << (32 - channel_bits); }
@@ -43,7 +46,8 @@ struct SignedShape {
 
   // The widest channels that keep their bounds, and the fewest of those, for a p of `bits` bits.
   static constexpr SignedShape serving(int bits, int weight) {
-    for (SignedShape shape{31, 1, weight};; shape = {shape.channel_bits - 1, 1, weight}) {
+    for (SignedShape shape{kWidestChannel, 1, weight};;
+         shape = {shape.channel_bits - 1, 1, weight}) {
       while (shape.channels * shape.channel_bits <=
                  bits + int(std::bit_width(shape.range_multiple())) &&
              shape.closed()) {

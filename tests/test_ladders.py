@@ -1,0 +1,122 @@
+"""Antão's ladders, on the public vectors and on the cases that the paper's formulas miss."""
+
+import random
+
+import pytest
+
+import curve_vectors
+from curve_vectors import Case, failures
+from limbench.harness import params, selecting
+from limbench.harness.abi import Request
+from limbench.harness.build import recipe_for
+from limbench.harness.errors import UsageError, VariantError
+from limbench.harness.session import Session
+from limbench.harness.weierstrass import INFINITY
+from limbench.harness.worker import Worker
+from support import limbench
+
+OPS = ("point-mul", "base-mul", "ecdh")
+TUNED = "ladder-type2:version=tuned"
+VERSION_K = "ladder-type2:version=optimised,extension=kawamura"
+VERSION_S = "ladder-type2:version=optimised,extension=shenoy"
+TYPE_ONE = "ladder-type1:version=optimised"
+
+# Its p is one of the 16-bit channels, its order is longer than p, and its generator has x = 0.
+SMALL_CURVE = "65521:-3:3:0:64894:65563"
+
+# The host back end is slow. These have three teams, two and one; Algorithm 2 with two passes and
+# three; and each extension in each kernel.
+ON_THE_HOST = {
+    (TUNED, "p224"): OPS,
+    (f"{TUNED},extension=shenoy", "p256"): ["ecdh"],
+    (TUNED, "p384"): ["point-mul"],
+    (TUNED, "p521"): ["base-mul"],
+    (VERSION_K, "p256"): ["point-mul", "ecdh"],
+    (VERSION_S, "p384"): ["base-mul"],
+    (TYPE_ONE, "p192"): ["point-mul"],
+}
+EVERY_CURVE = [
+    *((s, c) for s in (TUNED, VERSION_K) for c in ("p192", "p224", "p256", "sm2", "p384", "p521")),
+    *((TYPE_ONE, name) for name in ("p192", "p224", "p256", "sm2")),
+]
+
+
+def ladder_cases(op, curve):
+    """Scalars that meet infinity or start with zeros, on the generator and where x = 0."""
+    n = curve.n
+    points = [curve.generator]
+    if op != "base-mul" and (zero_x := curve.lift(0)):
+        points.append(zero_x)
+    for point in points:
+        for k in (0, 1, 2, n - 1, n, n >> 9):
+            product = curve.multiply(k, point)
+            if op == "ecdh":
+                product = product[:1] if 0 < k < n else None
+            yield Case(f"{k} * {point}", (k,) if op == "base-mul" else (k, *point), product, True)
+    if op != "base-mul":
+        yield Case("off the curve", (5, curve.gx, (curve.gy + 1) % curve.p), None, True)
+        yield Case("x above p", (5, curve.gx + curve.p, curve.gy), None, True)
+        yield Case("infinity", (5, *INFINITY), None if op == "ecdh" else INFINITY, True)
+
+
+def sample(cases, ordinary):
+    """Every special case, and so many others."""
+    rest = [case for case in cases if not case.special]
+    drawn = random.Random(len(cases)).sample(rest, min(ordinary, len(rest)))
+    return [*(case for case in cases if case.special), *drawn]
+
+
+@pytest.mark.parametrize(("spec", "name"), dict.fromkeys([*ON_THE_HOST, *EVERY_CURVE]))
+def test_public_vectors_and_exceptional_cases(vectors, backend, spec, name):
+    if backend == "host" and (spec, name) not in ON_THE_HOST:
+        pytest.skip("on the host, the experiment every-ladder checks this cell")
+    curve = params.resolve(name).curve
+    for op in ON_THE_HOST[spec, name] if backend == "host" else OPS:
+        published = curve_vectors.cases(vectors, op, name)
+        assert published or name == "sm2"
+        if backend == "host":
+            published = sample(published, 2)
+        assert failures(spec, op, name, backend, [*published, *ladder_cases(op, curve)]) == []
+
+
+@pytest.mark.parametrize(
+    "spec",
+    [
+        "ladder-type2:version=shared,extension=shenoy,per-block=20",
+        "ladder-type2:version=mu-precomputed,extension=kawamura,per-block=3",
+        "ladder-type1:version=constant,extension=kawamura,per-block=12",
+    ],
+)
+def test_the_slow_versions_on_a_curve_whose_modulus_is_a_channel(backend, spec):
+    curve, rng = params.resolve(SMALL_CURVE).curve, random.Random(spec)
+    rows = [(rng.getrandbits(32), *curve.multiply(rng.randrange(1, curve.n))) for _ in range(200)]
+    cases = [Case(str(row), row, curve.multiply(row[0], row[1:]), False) for row in rows]
+    cases += ladder_cases("point-mul", curve)
+    assert failures(spec, "point-mul", SMALL_CURVE, backend, cases, "run") == []
+
+
+@pytest.mark.parametrize(
+    ("spec", "name", "reason"),
+    [
+        ("ladder-type2", "secp256k1", "a = -3"),
+        ("ladder-type1", "secp256k1", "a = -3"),
+        ("ladder-type1", "p384", "at most 256 bits"),
+        ("ladder-type2:extension=bajard", "p224", "must be exact"),
+        ("ladder-type1:version=mu-computed", "p224", "too little memory"),
+        ("ladder-type2:per-block=21", "p224", "1 to 20"),
+    ],
+)
+def test_what_the_paper_rules_out_is_refused_with_the_reason(spec, name, reason):
+    arguments = ("eval", spec, "base-mul", "--params", name, "--input", "-")
+    assert reason in limbench(*arguments, stdin="k\n1\n", expect=2).stderr
+
+
+def test_a_library_refuses_another_a_by_itself(target):
+    spec = "ladder-type2:version=mu-precomputed,extension=kawamura,per-block=3"
+    (cell,) = selecting.matrix([spec], ["base-mul"], [SMALL_CURVE], "run")
+    numbers = cell.problem.params.curve.numbers | {"a": 1}
+    with (
+        Worker(recipe_for(cell, target)) as worker,
+        pytest.raises((UsageError, VariantError), match="a = -3"),
+    ):
+        worker.call(Session.compute, Request("base-mul", numbers, [1], [1, 1], 1), [])
