@@ -48,6 +48,12 @@ class Description:
     limb_bits: int
     radix_bits: int
 
+    @property
+    def gpu_code_on_cpu(self) -> bool:
+        """Lanes then take turns, and one item may take seconds."""
+        through_opencl = self.device == Device.OPENCL and "device=cpu" in self.name
+        return through_opencl or self.device == Device.EMULATOR
+
 
 @dataclass(frozen=True)
 class Kernel:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from limbench.harness import gpu
-from limbench.harness.abi import Device, Launch
+from limbench.harness.abi import Launch
 from limbench.harness.build import HOST, Recipe, build, recipe_for
 from limbench.harness.cells import Cell, Verdict
 from limbench.harness.errors import Status, VariantError
@@ -125,7 +125,7 @@ def check(worker: Worker, problem: Problem) -> int:
     # Right answers are the same under either shared binding, so they are worked out once.
     shared = problem if problem.binding is Binding.ITEM else replace(problem, binding=Binding.RUN)
     count = 0
-    frugal = worker.description.device == Device.EMULATOR and kernel.lanes > 1
+    frugal = worker.description.gpu_code_on_cpu and kernel.lanes > 1
     with _ANSWERING:
         planned = _trials(shared, form_of(worker), frugal)
     for trials in planned:

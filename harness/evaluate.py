@@ -9,7 +9,7 @@ from typing import Self, TextIO
 
 from limbench.harness import gpu
 from limbench.harness import params as parameters
-from limbench.harness.abi import Device, Items, Launch, OutOfMemoryError
+from limbench.harness.abi import Items, Launch, OutOfMemoryError
 from limbench.harness.build import HOST, Recipe, recipe_for
 from limbench.harness.catalog import Selection
 from limbench.harness.cells import Cell, expand, require_supported
@@ -139,7 +139,7 @@ class Evaluator:
             problem = replace(problem, exponent_words=words_for(longest))
         worker = self._worker(cell)
         step = len(rows)
-        if worker.description.device == Device.EMULATOR and not problem.op.chained:
+        if worker.description.gpu_code_on_cpu and not problem.op.chained:
             # Emulated lanes take up to seconds for one item, and each call has a time limit.
             narrow = problem.params.curve and worker.call(Session.kernel, self._op.name).lanes == 1
             step = 512 if narrow else 16

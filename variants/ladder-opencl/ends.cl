@@ -38,6 +38,7 @@ Number coordinate(constant Constants* all, global const ushort* xi) {
   constant Modulus* in = &all->field;
   Number numerator = small(0), denominator = small(1);
   uint fraction = 1 << 15;
+#pragma unroll 1
   for (int i = 0; i < CHANNELS; ++i) {
     const uint m = all->channel[i].second;
     numerator = add(in, mul(in, small(m), numerator), mul(in, small(xi[i]), denominator));

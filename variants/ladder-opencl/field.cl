@@ -48,6 +48,7 @@ Number sub(constant Modulus* in, Number a, Number b) {
 __attribute__((noinline)) Number mul(constant Modulus* in, Number a, Number b) {
   Number sum = small(0);
   ulong top = 0;
+#pragma unroll 1
   for (int i = 0; i < WORDS; ++i) {
     ulong product = (ulong)a.limb[i] * b.limb[0] + sum.limb[0];
     const uint quotient = (uint)product * in->minus_inverse;
@@ -71,6 +72,7 @@ Number load(constant Modulus* in, Number x) { return mul(in, x, in->r_squared); 
 Number invert(constant Modulus* in, Number x) {
   Number exponent = in->p, power = load(in, small(1));
   combine(&exponent, -1, small(2));
+#pragma unroll 1
   for (int bit = 32 * WORDS - 1; bit >= 0; --bit) {
     power = mul(in, power, power);
     if (exponent.limb[bit / 32] >> bit % 32 & 1) power = mul(in, power, x);

@@ -9,14 +9,14 @@ Residues select_residues(bool condition, Residues a, Residues b) {
   return (Residues){bitselect(b.first, a.first, mask), bitselect(b.second, a.second, mask)};
 }
 
-void swap_if(bool condition, Point* p, Point* q) {
+ROUTINE void swap_if(bool condition, Point* p, Point* q) {
   const Point old = *p;
   *p = (Point){select_residues(condition, q->x, old.x), select_residues(condition, q->z, old.z)};
   *q = (Point){select_residues(condition, old.x, q->x), select_residues(condition, old.z, q->z)};
 }
 
 // x + count (u - y). A product y is below u, so this is never negative, and is below 9u.
-Residues less(const Lane* in, Residues x, uint count, Residues y, Residues u) {
+ROUTINE Residues less(const Lane* in, Residues x, uint count, Residues y, Residues u) {
   return plus(in, x, times(in, count, minus(in, u, y)));
 }
 

@@ -34,16 +34,15 @@ enum Operation : u32 { kPointMul, kBaseMul, kEcdh };
 
 template <class Config>
 struct Plan {
+  static constexpr bool kOnGpu = Config::device == Config::Device::gpu;
   static constexpr bool kShenoy = Config::extension == Config::Extension::shenoy;
   static constexpr rns::Demands kDemands =
       ladder::type2_demands(kShenoy ? rns::Exact::shenoy : rns::Exact::kawamura);
   static constexpr rns::Shape kShape = rns::shape_for<Config::kBits>(kDemands);
   static constexpr int kChannels = kShape.channels, kLanes = kChannels + kShenoy;
   // Enough for any word, since a factor may come from the other base, and there is an addend.
-  static constexpr int passes_for(u32 c) {
-    return rns::passes_needed(ladder::kChannelBits, c, ~u32{0});
-  }
-  static constexpr int kPasses = passes_for(kShape.largest_c);
+  static constexpr int kPasses =
+      rns::passes_needed(ladder::kChannelBits, kShape.largest_c, ~u32{0});
 
   // Compiled once in a process, for every operation and every curve of the width. It is never
   // released, since a driver may be gone by the time that static objects are destroyed.
@@ -52,10 +51,9 @@ struct Plan {
       return std::string(" -D") + name + "=" + std::to_string(value);
     };
     static const auto* const compiled = new opencl::Program(
-        Config::device == Config::Device::gpu ? opencl::DeviceType::gpu : opencl::DeviceType::cpu,
-        kSource,
-        "-w" + define("WORDS", Config::kWords) + define("CHANNELS", kChannels) +
-            define("PASSES", kPasses) + define("SHENOY", kShenoy) +
+        kOnGpu ? opencl::DeviceType::gpu : opencl::DeviceType::cpu, kSource,
+        "-w" + define("ON_GPU", kOnGpu) + define("WORDS", Config::kWords) +
+            define("CHANNELS", kChannels) + define("PASSES", kPasses) + define("SHENOY", kShenoy) +
             define("PER_BLOCK", Config::per_block) + define("BASE_MUL", kBaseMul) +
             define("ECDH", kEcdh) + define("ITEM_OK", LIMBENCH_ITEM_OK) +
             define("ITEM_INFINITY", LIMBENCH_ITEM_INFINITY) +

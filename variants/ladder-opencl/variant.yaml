@@ -4,6 +4,7 @@ source: operations.hpp
 algorithm: ladder_opencl
 device: opencl
 libraries: [dl]
+flags: [-O0]  # the host only sets up, and the driver compiles the kernels
 ops: [point-mul, base-mul, ecdh]
 max_bits: 521
 a: [-3]
