@@ -38,11 +38,11 @@ def add_points(first, second):
 
 
 @pytest.mark.parametrize("op", ["sub", "mul", "inv"])
-def test_a_field_across_a_warp_gets_every_operation(backend, op):
+def test_a_field_across_lanes_gets_every_operation(backend, op):
     rows = [(0, 1), (P - 1, P - 1), (P + 1, 2**191), (12345, 2**192 - 1), (1, P)]
     rows = [row[: len(operation(op).inputs)] for row in rows]
-    (cell,) = selecting.matrix(["trial-rns"], [op], ["p192"])
-    selection = catalog.select("trial-rns")
+    (cell,) = selecting.matrix(["rns"], [op], ["p192"])
+    selection = catalog.select("rns")
     with Evaluator(selection, cell.problem.op, cell.problem.params, backend=backend) as evaluator:
         assert evaluator.results(rows) == [cell.problem.answer(row) for row in rows]
 
@@ -57,7 +57,7 @@ def test_a_type_one_ladder_step_reduces_only_at_its_end(target):
         zp, zq = rng.randrange(1, P), P - k
         rows.append((multiples[k][0] * zp % P, zp, multiples[k + 1][0] * zq % P, zq, G[0]))
 
-    (cell,) = selecting.matrix(["trial-ladder:field=trial-rns"], ["mul"], ["p192"], "run")
+    (cell,) = selecting.matrix(["trial-ladder:field=rns,field.degree=5"], ["mul"], ["p192"], "run")
     request = Request("ladder-step", {"p": P, "b": B}, [6] * 5, [6] * 4, len(rows))
     with Worker(recipe_for(cell, target)) as worker:
         (got,) = worker.call(Session.compute, request, [(pack(rows, [6] * 5), Launch())])

@@ -6,4 +6,4 @@ knobs:
   field:
     summary: the arithmetic beneath
     type: field
-    values: [trial-rns]
+    values: [rns]
