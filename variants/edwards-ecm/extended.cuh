@@ -13,6 +13,7 @@
 
 #include "curve.cuh"
 #include "limbench/lanes.cuh"
+#include "limbench/loose.cuh"
 #include "scalar.hpp"
 
 namespace limbench::edwards_ecm {
@@ -78,6 +79,9 @@ class Extended {
     Element y_plus_x, y_minus_x, twice_z, twice_dt;
   };
 
+  // The heaviest product is that of a doubling's e and f, whose weights are 3 and 4.
+  LIMBENCH_DEVICE Loose<F, 12> loose() const { return {f_}; }
+
   LIMBENCH_DEVICE static Fractions fractions_of(const Projective<Element>& p) {
     return {p.x, p.z, p.z, p.y};
   }
@@ -105,16 +109,16 @@ class Extended {
 
   // What a formula for a = -1 lacks, wherever it has -x in place of a x.
   LIMBENCH_DEVICE Element correction(const Element& x) const {
-    return f_.add(f_.mul(space_.get(kA), x), x);
+    return loose().add(f_.mul(space_.get(kA), x), x);
   }
 
   // 2 (x, y) = (2xy / (y^2 + a x^2), (y^2 - a x^2) / (2 - y^2 - a x^2)).
   LIMBENCH_DEVICE Fractions doubled(const Fractions& point) const {
     const auto [x, y, z] = projective(point);
     const Element xx = f_.sqr(x), yy = f_.sqr(y), zz = f_.sqr(z);
-    Element g = f_.sub(yy, xx), h = f_.add(yy, xx);
-    const Element e = f_.sub(f_.sqr(f_.add(x, y)), h);
-    Element f = f_.sub(f_.add(zz, zz), g);
+    Element g = loose().sub(yy, xx), h = loose().add(yy, xx);
+    const Element e = loose().sub(f_.sqr(loose().add(x, y)), h);
+    Element f = loose().sub(loose().add(zz, zz), g);
     if (any_a_) {
       const Element lacking = correction(xx);
       f = f_.sub(f, lacking);
@@ -126,13 +130,13 @@ class Extended {
 
   // x = (x1 y2 + y1 x2) / (1 + d x1 y1 x2 y2) and y = (y1 y2 - a x1 x2) / (1 - d x1 y1 x2 y2).
   LIMBENCH_DEVICE Fractions sum(const Point& p, const Addend& q, bool negate_t) const {
-    const Element plus = f_.mul(f_.add(p.y, p.x), q.y_plus_x);
-    const Element minus = f_.mul(f_.sub(p.y, p.x), q.y_minus_x);
-    const Element e = f_.sub(plus, minus);
-    Element h = f_.add(plus, minus);
-    if (any_a_) h = f_.sub(h, correction(f_.mul(p.x, f_.sub(q.y_plus_x, q.y_minus_x))));
+    const Element plus = f_.mul(loose().add(p.y, p.x), q.y_plus_x);
+    const Element minus = f_.mul(loose().sub(p.y, p.x), q.y_minus_x);
+    const Element e = loose().sub(plus, minus);
+    Element h = loose().add(plus, minus);
+    if (any_a_) h = f_.sub(h, correction(f_.mul(p.x, loose().sub(q.y_plus_x, q.y_minus_x))));
     const Element zz = f_.mul(p.z, q.twice_z), tt = f_.mul(p.t, q.twice_dt);
-    const Element less = f_.sub(zz, tt), more = f_.add(zz, tt);
+    const Element less = loose().sub(zz, tt), more = loose().add(zz, tt);
     return {e, f_.select(negate_t, more, less), f_.select(negate_t, less, more), h};
   }
 

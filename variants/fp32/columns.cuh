@@ -5,10 +5,14 @@
 
 #include <bit>
 
-#include "digits.cuh"
+#include "limbench/balanced.cuh"
 #include "limbench/lanes.cuh"
 
 namespace limbench::fp32 {
+
+inline constexpr int kLimbBits = 10;
+inline constexpr int kBase = 1 << kLimbBits;
+using Digits = Balanced<kLimbBits>;
 
 // Lane j < Count of a group has limb j of a number, or columns j and j + Count of a product. Any
 // further lanes hold zeros.
@@ -39,11 +43,11 @@ struct Columns {
       return all;
     }
 
-    LIMBENCH_DEVICE static Rotations of(const Digits<Count>& x) {
+    LIMBENCH_DEVICE static Rotations of(const Digits::Number<Count>& x) {
       Rotations all;
 #pragma unroll
       for (int i = 0; i < Count; ++i) {
-        all.limb[i] = used() ? x.digit[(Group::index() + Count - i) % Count] : 0;
+        all.limb[i] = used() ? static_cast<int>(x[(Group::index() + Count - i) % Count]) : 0;
       }
       return all;
     }

@@ -13,6 +13,7 @@
 
 #include "columns.cuh"
 #include "limbench/field.cuh"
+#include "limbench/modulus.cuh"
 
 namespace limbench::fp32 {
 
@@ -25,6 +26,7 @@ class Field {
  private:
   static constexpr int kLimbs = ceil_div(32 * kWords + 2, kLimbBits);
   using Number = Columns<kLimbs>;
+  using Constant = Digits::Number<kLimbs>;
   using Rotations = typename Number::Rotations;
 
  public:
@@ -35,14 +37,15 @@ class Field {
 
   struct Constants {
     Limbs<kWords> words;
-    Digits<kLimbs> p, minus_inverse, r_squared;
-    Digits<kLimbs> filled;  // p times the power of two that brings it into [R / 8, R / 4)
+    Constant p, minus_inverse, r_squared;
+    Constant filled;  // p times the power of two that brings it into [R / 8, R / 4)
   };
 
   LIMBENCH_ANYWHERE static constexpr Constants prepare(const Limbs<kWords>& p) {
-    const auto digits = Digits<kLimbs>::of(p);
-    return {p, digits, digits.minus_inverse(), digits.of(power_of_two(2 * kRadixBits, p)),
-            digits.of(p, kRadixBits - 2 - width_of(p))};
+    const Constant digits = Digits::digits_of<kLimbs>(p);
+    return {p, digits, minus_inverse_of(digits),
+            Digits::digits_of<kLimbs>(power_of_two(2 * kRadixBits, p)),
+            Digits::widened<kLimbs>(p, kRadixBits - 2)};
   }
 
   LIMBENCH_DEVICE explicit Field(const Constants& constants)
@@ -51,7 +54,7 @@ class Field {
         minus_inverse_(Rotations::of(constants.minus_inverse)),
         r_squared_(own_limb(constants.r_squared)),
         filled_(own_limb(constants.filled)),
-        reciprocal_(1 / constants.filled.digit[kLimbs - 1]) {}
+        reciprocal_(1.0f / static_cast<int>(constants.filled[kLimbs - 1])) {}
 
   // Every lane works out the constants for itself, in a time that depends on the modulus.
   LIMBENCH_DEVICE static Field bind(const u32* modulus) {
@@ -60,17 +63,15 @@ class Field {
 
   // The operand is below R / 4, so its top limb has no carry to lose.
   LIMBENCH_DEVICE Element load(const u32* words) const {
-    const float digit = digit_at<kWords>(words, kLimbBits * Number::Group::index());
+    const float digit = Digits::bits_at<kWords>(words, kLimbBits * Number::Group::index());
     return mul(Number::carry(digit), r_squared_);
   }
 
   // The product with 1 is at most 1 / 4 + 0.51 p in size, which is below p.
   LIMBENCH_DEVICE void store(u32* words, const Element& x) const {
     const float limb = mul(x, Number::Group::index() == 0 ? 1 : 0);
-    const auto value = words_of<kWords + 1, kLimbs>(
-        [&](int i) { return static_cast<int>(Number::from(i, limb)); });
-    const Limbs<kWords> low = value.template slice<kWords>();
-    const Limbs<kWords> canonical = limbench::select(value[kWords] != 0, add_cc(low, words_), low);
+    const auto digit = [&](int i) { return static_cast<int>(Number::from(i, limb)); };
+    const Limbs<kWords> canonical = Digits::canonical<kLimbs>(words_, digit);
     if (Number::Group::index() == 0) canonical.write(words);
   }
 
@@ -94,8 +95,21 @@ class Field {
   }
 
  private:
-  LIMBENCH_DEVICE static float own_limb(const Digits<kLimbs>& x) {
-    return Number::used() ? x.digit[Number::Group::index()] : 0;
+  // The y for which 1 + p y is a multiple of R. Each of its digits clears one column of that sum.
+  LIMBENCH_ANYWHERE static constexpr Constant minus_inverse_of(const Constant& p) {
+    const i64 factor = 0 - word_inverse<u32>(p[0]);
+    Constant y{};
+    i64 column = 1;
+    for (int i = 0; i < kLimbs; ++i) {
+      for (int j = 0; j < i; ++j) column += y[j] * p[i - j];
+      y.digit[i] = Digits::residue(column * factor);
+      column = (column + y[i] * p[0]) / kBase;
+    }
+    return y;
+  }
+
+  LIMBENCH_DEVICE static float own_limb(const Constant& x) {
+    return Number::used() ? static_cast<int>(x[Number::Group::index()]) : 0;
   }
 
   template <class Value>
