@@ -7,7 +7,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 SNAKEMAKE := $(BIN)/snakemake --cores all --keep-going --quiet rules host
-CXX_FILES = $(shell find harness variants tests -regextype egrep -regex '.*\.(c|h|cpp|hpp|cu|cuh)')
+CXX_FILES = $(shell find examples harness variants tests -regextype egrep -regex '.*\.(c|h|cpp|hpp|cu|cuh)')
 
 # A machine with a CUDA toolkit of its own does not need NVIDIA's wheels.
 comma := ,

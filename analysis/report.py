@@ -9,10 +9,12 @@ import jinja2
 import pandas as pd
 
 from limbench.analysis import (
+    blocks,
     cause_figures,
     claims,
     plan,
     report_tables,
+    setting_figures,
     speed_figures,
     speeds,
     style,
@@ -26,9 +28,11 @@ from limbench.harness.progress import bar
 _FIGURES: dict[str, Callable[[Evidence, Options], speed_figures.Drawn]] = {
     "bars": speed_figures.bars,
     "lines": speed_figures.lines,
+    "settings": setting_figures.settings,
     "occupancy": cause_figures.occupancy,
     "mix": cause_figures.mix,
     "additions": cause_figures.additions,
+    "blocks": blocks.figure,
 }
 _TABLES: dict[str, Callable[[Evidence, Options], Table]] = {
     "ranking": report_tables.ranking,
@@ -38,6 +42,7 @@ _TABLES: dict[str, Callable[[Evidence, Options], Table]] = {
     "pipes": report_tables.pipes,
     "counters": report_tables.counters,
     "published": report_tables.published,
+    "blocks": blocks.table,
 }
 _STALE_NOTE = f"{speeds.STALE} Stale: the source has changed since this was measured."
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from limbench.harness import catalog, paths
+from limbench.harness import catalog, ledgers, paths
 from limbench.harness.catalog import Configuration, Selection
 from limbench.harness.cells import Cell, expand, thinned
 from limbench.harness.documents import Node, read_yaml
@@ -23,6 +23,9 @@ class Experiment:
     batches: list[int]
     energy: bool
     archs: list[str]
+    openssl: bool
+    blocks: dict[Cell, list[int]]
+    """The cells that are timed in the application, with the sizes of their blocks."""
 
 
 def files() -> dict[str, Path]:
@@ -35,8 +38,10 @@ def load(name: str) -> Experiment:
     """By its name, or by the path of its file."""
     is_path = name.endswith((".yaml", ".yml"))
     path = Path(name) if is_path else files()[one_of("experiment", name, files())]
-    keys = read_yaml(path).fields(["summary", "matrices"], ["batches", "energy", "archs"])
-    cells = [cell for matrix in keys["matrices"].items() for cell in _cells(matrix)]
+    keys = read_yaml(path).fields(
+        ["summary", "matrices"], ["batches", "energy", "archs", "openssl"]
+    )
+    placed = [(cell, matrix) for matrix in keys["matrices"].items() for cell in _cells(matrix)]
     batches = [node.integer() for node in keys["batches"].items()] if "batches" in keys else []
     if min(batches, default=1) < 1:
         raise keys["batches"].error("a batch has at least one item")
@@ -44,15 +49,30 @@ def load(name: str) -> Experiment:
         path.stem,
         path,
         keys["summary"].text(),
-        list(dict.fromkeys(cells)),
+        list(dict.fromkeys(cell for cell, _ in placed)),
         batches,
         "energy" in keys and keys["energy"].boolean(),
         list(keys["archs"].texts()) if "archs" in keys else [],
+        "openssl" in keys and keys["openssl"].boolean(),
+        {
+            cell: _blocks(cell, node)
+            for cell, matrix in placed
+            if (node := matrix.entries().get("blocks"))
+        },
     )
 
 
+def _blocks(cell: Cell, node: Node) -> list[int]:
+    sizes = sorted({item.integer() for item in node.items()})
+    if not sizes or sizes[0] < 1 or sizes[-1] > ledgers.MAX_TRANSACTIONS:
+        raise node.error(f"a block has from 1 to {ledgers.MAX_TRANSACTIONS} transactions")
+    if reason := ledgers.refusal(cell.problem.op, cell.problem.params):
+        raise node.error(reason)
+    return sizes
+
+
 def _cells(matrix: Node) -> Iterator[Cell]:
-    keys = matrix.fields(["variants", "ops", "params"], ["bindings", "knobs"])
+    keys = matrix.fields(["variants", "ops", "params"], ["bindings", "knobs", "blocks"])
     every = "knobs" in keys and keys["knobs"].text(["default", "all"]) == "all"
     bindings = [Binding(b) for b in keys["bindings"].texts(Binding)] if "bindings" in keys else []
     named = keys["variants"].texts()

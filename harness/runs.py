@@ -3,12 +3,23 @@
 import json
 import re
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from limbench.harness import bench, check, counters, gpu, peers, pipes, recording, store
+from limbench.harness import (
+    bench,
+    blocks,
+    check,
+    counters,
+    gpu,
+    openssl,
+    peers,
+    pipes,
+    recording,
+    store,
+)
 from limbench.harness.bench import Method, Outcome
 from limbench.harness.build import HOST
 from limbench.harness.cells import Cell, Verdict, require_supported
@@ -34,7 +45,10 @@ def make_run(
     *,
     peer_paths: Sequence[Path] = (),
     profile: bool = False,
+    with_openssl: bool = False,
+    block_sizes: Mapping[Cell, Sequence[int]] = {},
 ) -> Made:
+    """A cell that has block sizes is timed in the application, and not by its launches."""
     require_supported(cells, "cuda")
     beside = [c for path in peer_paths if path.is_dir() for c in peers.cells_beside(path, cells)]
     figures = [row for path in peer_paths if not path.is_dir() for row in peers.read_figures(path)]
@@ -52,34 +66,44 @@ def make_run(
     built = check.build_all(cells, target)
     notes: list[str] = []
     files: dict[str, str] = {}
-    if on_gpu:
+    launched = [verdict for verdict in built if verdict.cell not in block_sizes]
+    applied = [verdict for verdict in built if verdict.cell in block_sizes]
+    probing = on_gpu and bool(launched)
+    if probing:
         pipes.prepare(target)
     with gpu.reserved(device, alone=True):
         started = datetime.now(UTC)
-        outcomes = bench.measure(built, device, method)
+        timed = bench.measure(launched, device, method)
+        in_blocks, block_times = blocks.measure(applied, block_sizes, target, method)
+        outcomes = [*timed, *in_blocks]
         shortage = next((outcome.shortage for outcome in outcomes if outcome.shortage), "")
         if shortage and not any(outcome.ok for outcome in outcomes):
             raise UsageError(shortage)
         if all(outcome.verdict.status is Status.UNSUPPORTED for outcome in outcomes):
             raise UsageError(outcomes[0].verdict.detail)
-        if on_gpu:
+        if with_openssl:
+            figures += openssl.measure((cell.problem for cell in cells), notes)
+        if probing:
             try:
                 files["pipes.csv"] = store.csv_text(pipes.measure(target))
             except (UsageError, VariantError) as error:
                 notes.append(f"No pipe rates: {error}.")
         if profile:
             try:
-                if rows := counters.profile(outcomes, target):
+                if rows := counters.profile(timed, target):
                     files["counters.csv"] = store.csv_text(rows)
             except UsageError as error:
                 notes.append(f"No counters: {error}.")
     if method.energy and not any(outcome.ops_per_joule for outcome in outcomes):
         notes.append("No energy figures: they need a GPU with NVML's energy counter.")
 
-    sass = _count_instructions(outcomes, target, notes)
+    sass = _count_instructions(timed, target, notes)
     own = [row for outcome in outcomes for row in recording.measurement_rows(outcome, device)]
     measurements = [*own, *({**row, "gpu": gpu_name} for row in figures)]
     samples = [row for outcome in outcomes for row in recording.sample_rows(outcome)]
+    if block_times:
+        files["blocks.csv"] = store.csv_text(each.as_row() for each in block_times)
+        samples += [row for each in block_times for row in each.sample_rows()]
     verdicts = [outcome.verdict for outcome in outcomes]
     backend = check.backend_of(target)
     files |= {

@@ -46,6 +46,9 @@ def bench(
         bool, typer.Option("--profile", help="Add Nsight Compute's counters.")
     ] = False,
     energy: Annotated[bool, typer.Option("--energy", help="Add operations per joule.")] = False,
+    openssl: Annotated[
+        bool, typer.Option("--openssl", help="Add OpenSSL on every core, where it has the work.")
+    ] = False,
     rounds: Annotated[int, typer.Option(min=9, help="Timed launches of each cell.")] = 9,
     results: options.Results = options.RESULTS,
     time_limit: options.TimeLimit = options.TIME_LIMIT,
@@ -54,7 +57,7 @@ def bench(
 
     What is not named takes its default: mul, rand256, and each knob's first value that fits.
     """
-    from limbench.analysis import speeds
+    from limbench.analysis import blocks, speeds
     from limbench.analysis.stored import Run
     from limbench.harness import experiments
     from limbench.harness.bench import Method
@@ -63,8 +66,10 @@ def bench(
 
     if not variants and not experiment:
         raise UsageError("bench needs variants, or --experiment. `limbench list` shows them.")
+    block_sizes = {}
     if experiment:
         declared = experiments.load(experiment)
+        openssl, block_sizes = openssl or declared.openssl, declared.blocks
         batch, energy = batch or declared.batches, energy or declared.energy
     made = make_run(
         options.cells(variants, op, params, binding, experiment),
@@ -73,8 +78,12 @@ def bench(
         Method(list(dict.fromkeys(batch or [])), rounds, energy, time_limit),
         peer_paths=peer or [],
         profile=profile,
+        with_openssl=openssl,
+        block_sizes=block_sizes,
     )
-    print(speeds.table(speeds.ranked(Run(made.directory).measurements)).plain(), end="")
+    run = Run(made.directory)
+    shown = [speeds.table(speeds.ranked(run.measurements)), blocks.table_of(blocks.newest([run]))]
+    print("\n".join(table.plain() for table in shown if table.rows), end="")
     for verdict in made.verdicts:
         if verdict.status is Status.UNSUPPORTED:
             say(f"{verdict.cell}: unsupported: {verdict.detail}")
