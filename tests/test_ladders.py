@@ -2,10 +2,12 @@
 
 import random
 
-import pytest
-
 import curve_vectors
+import pandas as pd
+import pytest
 from curve_vectors import Case, failures
+
+from limbench.analysis.setting_figures import points_of
 from limbench.harness import params, selecting
 from limbench.harness.abi import Request
 from limbench.harness.build import recipe_for
@@ -120,3 +122,15 @@ def test_a_library_refuses_another_a_by_itself(target):
         pytest.raises((UsageError, VariantError), match="a = -3"),
     ):
         worker.call(Session.compute, Request("base-mul", numbers, [1], [1, 1], 1), [])
+
+
+def test_a_line_against_the_block_size_keeps_one_number_of_blocks():
+    """Figure 4 has one block and Figure 9 one for each SM, whatever else a run has measured."""
+    measured = [(size, size * blocks) for size in (1, 20) for blocks in (1, 132)]
+    frame = pd.DataFrame(
+        {"variant": f"{VERSION_K},per-block={size}", "batch": batch, "ops_per_s": 10.0 * batch}
+        for size, batch in [*measured, (1, 20), (20, 2650), (20, 5280)]
+    )
+    assert list(points_of(frame, "per-block", "seconds")["batch"]) == [1, 20]
+    assert list(points_of(frame, "per-block", "ops_per_s")["batch"]) == [132, 2640]
+    assert list(points_of(frame.iloc[2:], "blocks", "seconds")["blocks"]) == [1, 20, 132, 264]
