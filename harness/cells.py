@@ -80,7 +80,8 @@ def expand(
     supported = [cell for cell in candidates if cell.refusal() is None]
     if not supported:
         # The last values of a knob are its most general, so their refusal says the most.
-        return [candidates[-len(bindings or op.bindings)]]
+        last, taken = candidates[-len(bindings or op.bindings) :], selection.variant.limits.bindings
+        return [next((cell for cell in last if cell.problem.binding in taken), last[0])]
     return supported if every else supported[:1]
 
 
