@@ -111,11 +111,15 @@ class Selection:
     choices: dict[str, list["str | Selection"]]
 
     def without_gpu(self) -> "Selection":
-        """For a machine that has none: an OpenCL variant then prefers the CPU."""
-        if self.variant.device != "opencl":
-            return self
-        devices = sorted(self.choices["device"], key=lambda device: device != "cpu")
-        return Selection(self.variant, {**self.choices, "device": devices})
+        """For a machine that has none: a knob may then prefer other values, and OpenCL the CPU."""
+        preferred = {name: knob.without_gpu for name, knob in self.variant.knobs.items()}
+        if self.variant.device == "opencl":
+            preferred["device"] = ("cpu",)
+        choices = {
+            name: sorted(values, key=lambda value: _name_of(value) not in preferred[name])
+            for name, values in self.choices.items()
+        }
+        return Selection(self.variant, choices)
 
     def configurations(self, op: str) -> list[Configuration]:
         """Every setting of the open knobs, the preferred ones first."""
@@ -124,6 +128,10 @@ class Selection:
             if op in self.variant.knobs[name].ops:
                 options.append([(name, value) for c in choices for value in _expand(c, op)])
         return [Configuration(self.variant, settings) for settings in itertools.product(*options)]
+
+
+def _name_of(choice: "str | Selection") -> str:
+    return choice if isinstance(choice, str) else choice.variant.name
 
 
 def _expand(choice: "str | Selection", op: str) -> list[str] | list[Configuration]:

@@ -45,7 +45,7 @@ class Evaluator:
     ) -> None:
         if b1 is not None and op.name != "ecm":
             raise UsageError(f"--b1 is for ecm, not for {op.name}")
-        if selection.variant.device == "opencl" and (backend == "host" or gpu.find() is None):
+        if backend == "host" or gpu.find() is None:
             selection = selection.without_gpu()
         self._selection, self._op = selection, op
         params = params and op.family.params_for(params)
@@ -112,7 +112,7 @@ class Evaluator:
         if Binding.ITEM not in self._bindings:
             return Params("m", max(3, row[-1]))
         needed = words_for(row[-1].bit_length())
-        padded = [words for words in (8, 16, 32, 48, 64, 96, 128) if words >= needed]
+        padded = [words for words in self._op.family.widths if words >= needed]
         return _widest(next((w for w in padded if not self._cell(_widest(w)).refusal()), needed))
 
     def _cell(self, params: Params) -> Cell:

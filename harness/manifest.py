@@ -73,6 +73,8 @@ class Knob:
     """Whether any field variant is a value."""
     ruled_out: dict[str, str] = field(default_factory=dict)
     """Values that someone might expect, each with the reason why it cannot work."""
+    without_gpu: tuple[str, ...] = ()
+    """The values that `eval` prefers on the host back end, where lanes are slow."""
 
 
 @dataclass(frozen=True)
@@ -212,7 +214,7 @@ def modulus_at(node: Node) -> params.Params:
 def _knob(name: str, node: Node) -> Knob:
     if not _KNOB_WORD.fullmatch(name):
         raise node.error(f"the knob '{name}' needs a name of lower-case letters, digits and -")
-    keys = node.fields(["summary", "values"], ["ops", "range", "type", "ruled_out"])
+    keys = node.fields(["summary", "values"], ["ops", "range", "type", "ruled_out", "without_gpu"])
     takes_field = "type" in keys and keys["type"].text(["field"]) == "field"
     values = {text: _value(text, item) for text, item in keys["values"].entries().items()}
     numeric = {value.number is not None for value in values.values()}
@@ -227,7 +229,8 @@ def _knob(name: str, node: Node) -> Knob:
     ops = keys["ops"].texts(OPERATIONS) if "ops" in keys else tuple(OPERATIONS)
     ruled_out = keys["ruled_out"].entries() if "ruled_out" in keys else {}
     reasons = {value: reason.text() for value, reason in ruled_out.items()}
-    return Knob(keys["summary"].text(), values, ops, numbers, takes_field, reasons)
+    on_host = keys["without_gpu"].texts(values) if "without_gpu" in keys else ()
+    return Knob(keys["summary"].text(), values, ops, numbers, takes_field, reasons, on_host)
 
 
 def _value(text: str, node: Node, more_keys: Sequence[str] = ()) -> Value:

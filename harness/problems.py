@@ -51,6 +51,9 @@ class OperandError(UsageError):
 class Family(ABC):
     """Operations that are checked, timed and read from a file in the same way."""
 
+    widths: tuple[int, ...] = (8, 16, 32, 48, 64, 96, 128)
+    """The words to which `eval` pads a row's own modulus."""
+
     def params_for(self, params: Params) -> Params:
         """Without what does not bear on these operations."""
         return params.field

@@ -119,7 +119,13 @@ def _names(row: list[str]) -> list[str]:
 def open_table(
     path: Path, required: Sequence[str], optional: Sequence[str] = ()
 ) -> Iterator[Table]:
-    """`-` is standard input."""
+    with open_text(path) as (text, name):
+        yield Table(text, name, required, optional)
+
+
+@contextmanager
+def open_text(path: Path) -> Iterator[tuple[TextIO, str]]:
+    """The file, and what to call it. `-` is standard input."""
     piped = str(path) == "-"
     try:
         raw = open(sys.stdin.fileno() if piped else path, "rb", closefd=not piped)  # noqa: SIM115
@@ -128,7 +134,7 @@ def open_table(
     with raw:
         # Numbers are ASCII, so bytes of another encoding can only be in cells that are not read.
         text = io.TextIOWrapper(raw, _encoding(raw.peek(4)[:4]), errors="replace", newline=None)
-        yield Table(text, "standard input" if piped else str(path), required, optional)
+        yield text, "standard input" if piped else str(path)
 
 
 def _encoding(start: bytes) -> str:

@@ -10,9 +10,9 @@ The substitution sigma = 5 + 120 / t, r = 240 w / t^2 makes that an elliptic cur
 
     w^2 = (t + 15)(t + 20)(t + 36),
 
-and each multiple of its point (20, 280), which is sigma = 11, gives a curve. On average their orders
-hold a third of a factor 2 more than those of Suyama's other curves. They are still Suyama's, so
-GMP-ECM knows each by its sigma.
+and each multiple of its point (20, 280), which is sigma = 11, gives a curve. Their orders tend to
+hold more factors of 2 than those of Suyama's other curves. They are still Suyama's, so GMP-ECM
+knows each by its sigma.
 """
 
 import hashlib

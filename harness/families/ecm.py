@@ -27,6 +27,8 @@ def _bounded(problem: Problem, b1: int, done: int = 1) -> Problem:
 
 
 class StageOne(Family):
+    widths = (9, 16, 24, 32)
+
     def params_for(self, params: Params) -> Params:
         return params.field if params.curve else params
 

@@ -12,6 +12,9 @@ from limbench.harness.judge import Cases, Trials, awkward_batches
 from limbench.harness.params import Params
 from limbench.harness.problems import Family, Form, Operation, Problem, Row, require_unsigned
 
+_SMALL_LIMB_BITS, _FEW_ROWS = 16, 200
+"""With an emulated lane for each such limb, a product takes most of a millisecond."""
+
 
 class Chains(Family):
     def output_words(self, problem: Problem) -> tuple[int, ...]:
@@ -21,6 +24,12 @@ class Chains(Family):
         """Wider numbers get fewer, being slower."""
         budget = max(1500, 30_000 * 64 // max(8, problem.params.words) ** 2)
         rows = operands.field_rows(problem, form, budget)
+        if frugal and 0 < form.limb_bits < _SMALL_LIMB_BITS:
+            rows = rows[:: len(rows) // _FEW_ROWS + 1]
+            chain = Cases.of(problem, rows[-8:], 3), Launch(3)
+            return [
+                [(Cases.of(problem, rows), Launch()), chain, *awkward_batches(problem, rows, 33)]
+            ]
         spread = rows[:: max(1, len(rows) * 30 // budget)]
         # Longer chains reach every copy of the step in an unrolled loop, and each way out of it.
         chains = [(Cases.of(problem, spread, steps), Launch(steps)) for steps in (2, 5)]

@@ -9,7 +9,8 @@ knobs:
   field:
     summary: the arithmetic beneath
     type: field
-    values: [sos, cgbn-style]
+    values: [sos, cgbn-style, cios]
+    without_gpu: [sos, cios]
   schedule:
     summary: a = -1 in extended coordinates with a wide window; or the paper's NAF on one unit, or its window on two
     values: [extended, serial, parallel]

@@ -1,0 +1,95 @@
+"""A variant, running stage 1 for one number after another."""
+
+from contextlib import ExitStack
+from dataclasses import replace
+
+import numpy as np
+
+from limbench.harness import gpu
+from limbench.harness.abi import Items, Launch, OutOfMemoryError
+from limbench.harness.build import HOST, Recipe, recipe_for
+from limbench.harness.catalog import Selection
+from limbench.harness.cells import Cell, expand, require_supported
+from limbench.harness.check import backend_of, target_for
+from limbench.harness.ecm.batch import Batch, Divisor
+from limbench.harness.errors import Status, VariantError
+from limbench.harness.judge import request_for
+from limbench.harness.numbers import Words
+from limbench.harness.operations import Binding, operation
+from limbench.harness.params import Params
+from limbench.harness.progress import cores, say
+from limbench.harness.session import Session
+from limbench.harness.worker import Worker
+
+_THREADS_PER_SM = 512
+_SECONDS_FOR_A_CALL = 3600
+_STRETCH_WORK = 1 << 24
+"""The growth of B1 in one call, times the square of the words: a few seconds of a GPU."""
+
+
+class Engine:
+    """Its workers last as long as the stack."""
+
+    def __init__(self, selection: Selection, backend: str | None, stack: ExitStack) -> None:
+        self._selection, self._stack = selection, stack
+        self._workers: dict[Recipe, Worker] = {}
+        cell = self._cell(2**64 - 1)
+        if "ecm" not in selection.variant.ops:
+            require_supported([cell])
+        self._target = target_for(backend, [cell])
+        self._gpu = None if self._target == HOST else gpu.require()
+
+    def require_width(self, n: int) -> None:
+        require_supported([self._cell(n)], backend_of(self._target))
+
+    def title(self, n: int) -> str:
+        return (
+            f"{self._cell(n).configuration.label} on {self._gpu.name if self._gpu else 'the CPU'}"
+        )
+
+    def wave(self, n: int) -> int:
+        """How many curves keep the device busy."""
+        lanes = self._worker(n).call(Session.kernel, "ecm").lanes
+        return self._gpu.multiprocessors * _THREADS_PER_SM // lanes if self._gpu else cores()
+
+    def advance(self, n: int, batch: Batch, b1: int) -> tuple[Batch, list[Divisor]]:
+        """One stretch of the way to b1, after which a job can report, stop or be kept."""
+        params = self._cell(n).problem.params
+        reach = min(b1, batch.done + _STRETCH_WORK // max(8, params.words) ** 2)
+        results = self._results(replace(params, b1=reach, done=batch.done), batch)
+        rest, divisors = batch.advanced(reach, results)
+        if any(each.value == 0 or n % each.value for each in divisors):
+            raise VariantError(Status.WRONG, f"{self.title(n)} gave a gcd that is no divisor")
+        return rest, divisors
+
+    def _results(self, params: Params, batch: Batch) -> list[Words]:
+        problem = replace(self._cell(params.p).problem, params=params)
+        items = Items(list(batch.numbers[:4]), np.zeros(len(batch), np.uint8))
+        try:
+            (got,) = self._worker(params.p).call(
+                Session.compute, request_for(problem, len(batch)), [(items, Launch())]
+            )
+        except OutOfMemoryError:
+            if len(batch) == 1:
+                raise
+            halves = slice(len(batch) // 2), slice(len(batch) // 2, None)
+            parts = [self._results(params, batch.at(half)) for half in halves]
+            return [np.concatenate(columns) for columns in zip(*parts, strict=True)]
+        if got.broken_contract or got.status.any():
+            fault = got.broken_contract or "a point has left its curve"
+            raise VariantError(Status.WRONG, f"{self.title(params.p)}: {fault}")
+        return list(got.columns)
+
+    def _cell(self, n: int) -> Cell:
+        params = Params(f"{n.bit_length()} bits", n)
+        return expand(self._selection, operation("ecm"), params, [Binding.RUN])[0]
+
+    def _worker(self, n: int) -> Worker:
+        recipe = recipe_for(self._cell(n), self._target)
+        if recipe not in self._workers:
+            if not recipe.path.exists():
+                say(f"Compiling {recipe.title}, once for this width.")
+            if self._gpu and not self._workers:
+                self._stack.enter_context(gpu.reserved(self._gpu, alone=False))
+            self._workers[recipe] = self._stack.enter_context(Worker(recipe, _SECONDS_FOR_A_CALL))
+        return self._workers[recipe]
