@@ -4,6 +4,7 @@
 #include "limbench/inverse.cuh"
 #include "limbench/ops/powers.cuh"
 #include "limbench/positional.cuh"
+#include "limbench/runtime/device.cuh"
 
 #ifdef __CUDACC__
 #define LIMBENCH_OUTLINED __device__ __noinline__
@@ -20,10 +21,10 @@ concept Halving = requires(const F field, const typename F::Element x) {
 };
 
 // A field whose elements are single numbers below p.
+template <int N, class Method>
+void positional(const PositionalField<N, Method>&);
 template <class F>
-concept Canonical = requires(const F field) {
-  []<int N, class Method>(const PositionalField<N, Method>&) {}(field);
-};
+concept Canonical = requires(const F field) { positional(field); };
 
 enum class Inversion { divsteps, fermat };
 
@@ -46,6 +47,16 @@ class Arithmetic : public F {
     return F::sqr(a);
   }
 
+  LIMBENCH_DEVICE Element add(const Element& a, const Element& b) const {
+    if constexpr (kEmulated) return called_add(a, b);
+    return F::add(a, b);
+  }
+
+  LIMBENCH_DEVICE Element sub(const Element& a, const Element& b) const {
+    if constexpr (kEmulated) return called_sub(a, b);
+    return F::sub(a, b);
+  }
+
   LIMBENCH_DEVICE Element load(const u32* words) const {
     if constexpr (kLong) return called_load(words);
     return F::load(words);
@@ -62,7 +73,7 @@ class Arithmetic : public F {
     return limbench::plain(base(), a);
   }
 
-  LIMBENCH_DEVICE Element twice(const Element& a) const { return F::add(a, a); }
+  LIMBENCH_DEVICE Element twice(const Element& a) const { return add(a, a); }
 
   LIMBENCH_DEVICE Element one() const {
     if constexpr (Canonical<F> && F::kRadixBits == 0) return Element{1};
@@ -71,9 +82,9 @@ class Arithmetic : public F {
 
   LIMBENCH_DEVICE Element negate_if(bool condition, const Element& a) const {
     if constexpr (Canonical<F>) {
-      return F::select(condition, F::sub(Element{}, a), a);
+      return F::select(condition, sub(Element{}, a), a);
     } else {
-      return F::select(condition, F::sub(F::sub(a, a), a), a);
+      return F::select(condition, sub(sub(a, a), a), a);
     }
   }
 
@@ -113,9 +124,12 @@ class Arithmetic : public F {
 
  private:
   // A kernel has some fifty products. Long ones are called, or its code would take minutes to
-  // compile and would not fit the instruction cache.
-  static constexpr bool kLong = F::kWords > 8 || F::kLanes > 8;
+  // compile and would not fit the instruction cache. Emulated, even a sum is long.
+  static constexpr bool kEmulated = kKernelDevice == LIMBENCH_ON_EMULATOR;
+  static constexpr bool kLong = F::kWords > 8 || F::kLanes > 8 || kEmulated;
 
+  LIMBENCH_OUTLINED Element called_add(Element a, Element b) const { return F::add(a, b); }
+  LIMBENCH_OUTLINED Element called_sub(Element a, Element b) const { return F::sub(a, b); }
   LIMBENCH_OUTLINED Element called_mul(Element a, Element b) const { return F::mul(a, b); }
   LIMBENCH_OUTLINED Element called_sqr(Element a) const { return F::sqr(a); }
   LIMBENCH_OUTLINED Element called_load(const u32* words) const { return F::load(words); }
