@@ -24,6 +24,9 @@ from limbench.harness.operations import OPERATIONS, Problem
 HOST = "host"
 """A target is this, or a GPU architecture such as sm_90."""
 
+KEEP_LINES = "-g1"
+"""A host library with this flag is not stripped."""
+
 _HIDDEN = ("-fPIC", "-fvisibility=hidden")
 _HOST_FLAGS = ("-O2", "-pthread", "-ffp-contract=off", "-U_FORTIFY_SOURCE", *_HIDDEN)
 # nvcc always optimises device code. Its -O is for the host side, which is never timed.
@@ -197,7 +200,8 @@ def _compiler(target: str) -> list[str | Path]:
 
 
 def _link_flags(recipe: Recipe) -> Iterator[str]:
-    options = ["--version-script=exports.map", "--no-undefined", "--strip-all"]
+    options = ["--version-script=exports.map", "--no-undefined"]
+    options += ["--strip-all"] * (KEEP_LINES not in recipe.flags)
     for name in recipe.libraries:
         if name == "gmp" and recipe.preload:
             library = recipe.preload[0]

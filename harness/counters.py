@@ -58,21 +58,30 @@ FORBIDDEN = (
 )
 
 
+def profiler() -> Path:
+    if (ncu := toolchain.find_cuda_tool("ncu")) is None:
+        raise UsageError(MISSING)
+    return ncu
+
+
+def command(metrics: Sequence[str], log: Path) -> list[str]:
+    """What to start a worker under, for a log that `kernels_in` reads."""
+    return [
+        *(str(profiler()), "--clock-control", "none", "--cache-control", "none"),
+        *("--metrics", ",".join(metrics), "--csv", "--page", "raw", "--print-units", "base"),
+        *("--print-kernel-base", "mangled", "--log-file", str(log)),
+    ]
+
+
 def profile(outcomes: Sequence[Outcome], arch: str) -> list[dict[str, object]]:
     """The rows of counters.csv. A UsageError says why there can be none, and how to mend it."""
     timed = [o for o in outcomes if o.ok and o.cell.configuration.variant.on_gpu]
     if not timed:
         return []
-    if (ncu := toolchain.find_cuda_tool("ncu")) is None:
-        raise UsageError(MISSING)
     metrics = [m for m in METRICS.values() if arch not in _WITHOUT_HEAVY_PIPE or "heavy" not in m]
     with tempfile.TemporaryDirectory(prefix="limbench-") as scratch:
         log = Path(scratch, "counters.csv")
-        under = [
-            *(str(ncu), "--clock-control", "none", "--cache-control", "none"),
-            *("--metrics", ",".join(metrics), "--csv", "--page", "raw", "--print-units", "base"),
-            *("--print-kernel-base", "mangled", "--log-file", str(log)),
-        ]
+        under = command(metrics, log)
         operations: list[int] = []
         try:
             operations = _launch_each(timed, arch, under)
@@ -115,8 +124,8 @@ def _launch_each(outcomes: Sequence[Outcome], arch: str, under: list[str]) -> li
     return operations
 
 
-def parse(log: str, failure: str = "") -> list[tuple[str, dict[str, float]]]:
-    """Each launch's kernel and counters. One that this GPU lacks is left out."""
+def kernels_in(log: str, failure: str = "") -> list[dict[str, str]]:
+    """The log's row for each kernel that ran."""
     if "ERR_NVGPUCTRPERM" in log:
         raise UsageError(FORBIDDEN)
     lines = log.splitlines()
@@ -125,10 +134,14 @@ def parse(log: str, failure: str = "") -> list[tuple[str, dict[str, float]]]:
     if errors or failure or not table or "Kernel Name" not in table[0]:
         said = f"Nsight Compute says: {' '.join(errors)}" if errors else failure
         raise UsageError(said or "Nsight Compute's output is empty, or in an unknown format")
+    return [row for row in table if row["Kernel Name"]]  # the first row holds the units
+
+
+def parse(log: str, failure: str = "") -> list[tuple[str, dict[str, float]]]:
+    """Each launch's kernel and counters. One that this GPU lacks is left out."""
     launches = []
-    for row in table:
+    for row in kernels_in(log, failure):
         texts = {name: (row.get(metric) or "").replace(",", "") for name, metric in METRICS.items()}
-        if row["Kernel Name"]:  # the first row holds the units
-            values = {name: float(text) for name, text in texts.items() if text[:1].isdigit()}
-            launches.append((row["Kernel Name"], values))
+        values = {name: float(text) for name, text in texts.items() if text[:1].isdigit()}
+        launches.append((row["Kernel Name"], values))
     return launches

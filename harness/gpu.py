@@ -127,6 +127,14 @@ def reserved(gpu: Gpu | None, *, alone: bool) -> Iterator[None]:
         os.close(descriptor)
 
 
+@contextmanager
+def profiled() -> Iterator[None]:
+    """What a profiler sees, if it was told not to start by itself. It needs a current context."""
+    _call("cuProfilerStart")
+    yield
+    _call("cuProfilerStop")
+
+
 class Stopwatch:
     """A stream and two events in the primary context, which every CUDA runtime shares.
 

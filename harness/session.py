@@ -18,7 +18,7 @@ import numpy as np
 from limbench.harness import abi
 from limbench.harness.abi import Items, Launch, Request
 from limbench.harness.errors import Status, UsageError, VariantError
-from limbench.harness.gpu import Stopwatch
+from limbench.harness.gpu import Stopwatch, profiled
 from limbench.harness.loads import Load
 from limbench.harness.telemetry import Reading, Sensors
 
@@ -43,6 +43,7 @@ class Session:
     def __init__(self) -> None:
         self._jobs: dict[int, _Loaded] = {}
         self._opened = 0
+        self._profiled: list[abi.Job] = []
 
     def ready(self) -> None:
         """Answers once Python has started, which is not the variant's time."""
@@ -65,6 +66,19 @@ class Session:
             job.launch(launch)
             results.append(job.download())
         job.close()
+        return results
+
+    def profile(self, request: Request, batches: Sequence[Items]) -> list[Items]:
+        """The results of each batch. Its job stays open, so that no other has the same stream."""
+        jobs = [abi.Job(self._library, request) for _ in batches]
+        self._profiled += jobs
+        for job, items in zip(jobs, batches, strict=True):
+            job.upload(items)
+        results = []
+        with profiled():
+            for job in jobs:
+                job.launch(Launch())
+                results.append(job.download())
         return results
 
     def open(self, request: Request, load: Load) -> int:

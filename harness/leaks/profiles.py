@@ -1,0 +1,94 @@
+"""On the GPU: executed instructions and memory transactions, by Nsight Compute."""
+
+import itertools
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from limbench.harness import counters
+from limbench.harness.build import recipe_for
+from limbench.harness.cells import Cell
+from limbench.harness.errors import UsageError, VariantError
+from limbench.harness.judge import request_for
+from limbench.harness.leaks.findings import Counts, Finding
+from limbench.harness.leaks.scalars import probes
+from limbench.harness.progress import bar
+from limbench.harness.session import Session
+from limbench.harness.worker import Worker
+
+_ITEMS = 256
+
+
+def _both_ways(metric: str) -> list[str]:
+    return [f"{metric}_{direction}.sum" for direction in ("ld", "st")]
+
+
+# All are counted before any cache. A thread counts an instruction even if its predicate is false.
+METRICS = {
+    "warp instructions": ["smsp__inst_executed.sum"],
+    "thread instructions": ["smsp__thread_inst_executed.sum"],
+    **{
+        f"{space} {unit}": _both_ways(f"l1tex__t_{unit}_pipe_lsu_mem_{space}_op")
+        for space in ("global", "local")
+        for unit in ("requests", "sectors")
+    },
+    "shared wavefronts": _both_ways("l1tex__data_pipe_lsu_wavefronts_mem_shared_op"),
+}
+
+
+def examine(cells: Sequence[Cell], arch: str, time_limit: float) -> list[Finding]:
+    """The cells share a process, since the profiler takes seconds to start."""
+    batches = [probes(cell.problem, _ITEMS) for cell in cells]
+    with tempfile.TemporaryDirectory(prefix="limbench-") as scratch:
+        log, failure, results = Path(scratch, "counters.csv"), "", []
+        under = counters.command([m for group in METRICS.values() for m in group], log)
+        under += ["--profile-from-start", "off"]  # a job's tables are no part of its launches
+        try:
+            with (
+                Worker(recipe_for(cells[0], arch), time_limit, under) as worker,
+                bar("Reading counters", len(cells)) as advance,
+            ):
+                for cell, own in zip(cells, batches, strict=True):
+                    worker.load(recipe_for(cell, arch))
+                    request = request_for(cell.problem, _ITEMS)
+                    results += worker.call(Session.profile, request, [each.items for each in own])
+                    advance(1)
+                worker.finish()
+        except VariantError as error:
+            failure = f"Nsight Compute failed: {error}"
+        launches = by_launch(log.read_text(errors="replace") if log.exists() else "", failure)
+
+    if len(launches) != len(results):
+        raise UsageError(
+            f"Nsight Compute saw kernels on {len(launches)} streams in {len(results)} launches, "
+            "so they cannot be told apart"
+        )
+    for probe, got in zip(itertools.chain(*batches), results, strict=True):
+        probe.require(got)
+    counts = iter(launches)
+    return [
+        Finding(cell, {probe.name: next(counts) for probe in own})
+        for cell, own in zip(cells, batches, strict=True)
+    ]
+
+
+def by_launch(log: str, failure: str = "") -> list[Counts]:
+    """The sums over each launch's kernels. A launch is known by its stream."""
+    launches: list[Counts] = []
+    for _, group in itertools.groupby(
+        counters.kernels_in(log, failure), lambda row: row.get("Stream")
+    ):
+        kernels = list(group)
+        sums = {
+            name: sum(_count(kernel, metric) for kernel in kernels for metric in metrics)
+            for name, metrics in METRICS.items()
+        }
+        launches.append({"kernels": len(kernels), **sums})
+    return launches
+
+
+def _count(kernel: Mapping[str, str], metric: str) -> int:
+    try:
+        return round(float((kernel.get(metric) or "").replace(",", "")))
+    except ValueError:
+        raise UsageError(f"Nsight Compute has no value of {metric} on this GPU") from None
