@@ -1,0 +1,182 @@
+// The paper's multiplications: double-and-add from the right, a round for each bit of the scalar.
+//
+// At bit j the sum is Q = m P and the power is D = 2^j P, where m = k mod 2^j. The scalar k has
+// been reduced, so if the bit is set then m < 2^j and m + 2^j < n: Q is neither D nor -D, and it is
+// infinite only while m = 0. So the scalar alone tells which additions count. The others may be
+// exceptional, as the last is for k = n - 2^255, and they divide by y of D instead.
+#pragma once
+
+#include "jacobian/table.cuh"
+#include "program.cuh"
+
+namespace limbench::affine {
+
+// A bit of the scalar, and whether any below it is set.
+struct Bit {
+  u32 code;
+
+  LIMBENCH_DEVICE bool is_set() const { return code & 1; }
+  LIMBENCH_DEVICE bool adds() const { return code == 3; }
+  LIMBENCH_DEVICE bool none_so_far() const { return code == 0; }
+};
+
+template <class Settings, class Curve = typename Settings::Curve>
+struct ByBits : Program<Curve> {
+  using Element = typename Curve::Element;
+  using Point = typename Curve::Point;
+  using Line = typename Lines<Curve>::Line;
+  using Bits = DigitScratch<2, Curve::kScalarBits, Settings::kLayout>;
+  static constexpr u64 kDigitBytes = Bits::kSlotBytes;
+
+  const u32* scalars;
+  Bits bits;
+
+  LIMBENCH_DEVICE void recode(Strip strip) const {
+    const auto k = this->scalar(scalars, strip);
+    u32 code = 0;
+    bits.fill(strip,
+              [&](u32 j) { return code = (code | code << 1) & 2 | k[j / 32] >> j % 32 & 1; });
+  }
+
+  LIMBENCH_DEVICE static Element addition_run(const Lines<Curve>& lines, Bit bit, const Point& sum,
+                                              const Point& power) {
+    return lines.field.select(bit.adds(), lines.chord_run(sum, power.x), power.y);
+  }
+
+  LIMBENCH_DEVICE static Line addition(const Lines<Curve>& lines, Bit bit, const Point& sum,
+                                       const Point& power) {
+    return {lines.field.sub(power.y, sum.y), addition_run(lines, bit, sum, power), power.x};
+  }
+
+  LIMBENCH_DEVICE static void keep(const Lines<Curve>& lines, Bit bit, Result<Curve>& result,
+                                   const Point& power, const Point& added) {
+    result.sum = lines.select(bit.adds(), added, lines.select(bit.is_set(), power, result.sum));
+    result.infinite = bit.none_so_far();
+  }
+};
+
+// The powers are a table's.
+template <class Settings, class Curve = typename Settings::Curve>
+struct FixedByBits : ByBits<Settings> {
+  using Point = typename Curve::Point;
+  using Runs = std::array<typename Curve::Element, 1>;
+  using State = Result<Curve>;
+  using Sums = Scratch<Point, 1, Settings::kLayout>;
+  using Table = jacobian::GeneratorTable<Curve, 1>;
+  static constexpr const char* kName = "FixedByBits";
+  static constexpr int kRounds = Curve::kScalarBits, kRuns = 1;
+  static constexpr u64 kPointBytes = Sums::kSlotBytes;
+
+  struct Operand {
+    Bit bit;
+    Point power;
+  };
+
+  Sums sums;
+  Point* table;
+
+  LIMBENCH_DEVICE State start(const Lines<Curve>&, Strip strip) const {
+    this->recode(strip);
+    return {curves::Points<Curve>{table}[0]};
+  }
+  LIMBENCH_DEVICE State load(const Lines<Curve>&, int, Strip strip) const {
+    return {sums.get(strip)};
+  }
+  LIMBENCH_DEVICE void store(int, Strip strip, const State& state) const {
+    sums.set(strip, 0, state.sum);
+  }
+  LIMBENCH_DEVICE void prefetch(int round, Strip strip) const {
+    sums.prefetch(strip);
+    this->bits.prefetch(strip, round);
+  }
+
+  template <bool Whole>
+  LIMBENCH_DEVICE Operand operand(const Lines<Curve>&, int round, Strip strip) const {
+    return {{this->bits.get(strip, round)}, curves::Points<Curve>{table}[round]};
+  }
+
+  LIMBENCH_DEVICE Runs runs(const Lines<Curve>& lines, int, const State& state,
+                            const Operand& operand) const {
+    return {this->addition_run(lines, operand.bit, state.sum, operand.power)};
+  }
+
+  template <class Invert>
+  LIMBENCH_DEVICE void advance(const Lines<Curve>& lines, int, Strip, State& state,
+                               const Operand& operand, const Invert& invert) const {
+    const auto line = this->addition(lines, operand.bit, state.sum, operand.power);
+    const Point added = lines.sum(state.sum, line, invert(Runs{line.run})[0]);
+    this->keep(lines, operand.bit, state, operand.power, added);
+  }
+};
+
+// Algorithm 3. Without fusion, a bit's addition and its doubling are rounds of their own.
+template <class Settings, class Curve = typename Settings::Curve>
+struct UnknownByBits : ByBits<Settings> {
+  using Point = typename Curve::Point;
+  using Points = Scratch<Point, 2, Settings::kLayout>;
+  static constexpr bool kFused = Settings::kFusion != Fusion::none;
+  static constexpr const char* kName = "UnknownByBits";
+  static constexpr int kRounds = kFused ? Curve::kScalarBits : 2 * Curve::kScalarBits - 1;
+  static constexpr int kRuns = kFused ? 2 : 1;
+  static constexpr u64 kPointBytes = Points::kSlotBytes;
+  using Runs = std::array<typename Curve::Element, kRuns>;
+
+  struct State : Result<Curve> {
+    Point power;
+  };
+
+  Points points;
+  curves::Points<Curve> given;
+
+  LIMBENCH_DEVICE State start(const Lines<Curve>& lines, Strip strip) const {
+    this->recode(strip);
+    const Point point = this->point(lines, given, strip);
+    return {{point}, point};
+  }
+  LIMBENCH_DEVICE State load(const Lines<Curve>&, int round, Strip strip) const {
+    return {{adds(round) ? points.get(strip, kSum) : Point{}}, points.get(strip, kPower)};
+  }
+  LIMBENCH_DEVICE void store(int round, Strip strip, const State& state) const {
+    if (round == 0 || adds(round - 1)) points.set(strip, kSum, state.sum);
+    if (round == 0 || doubles(round - 1)) points.set(strip, kPower, state.power);
+  }
+  LIMBENCH_DEVICE void prefetch(int round, Strip strip) const {
+    if (adds(round)) points.prefetch(strip, kSum);
+    points.prefetch(strip, kPower);
+  }
+
+  template <bool Whole>
+  LIMBENCH_DEVICE Bit operand(const Lines<Curve>&, int round, Strip strip) const {
+    return {this->bits.get(strip, kFused ? round : round / 2)};
+  }
+
+  LIMBENCH_DEVICE Runs runs(const Lines<Curve>& lines, int round, const State& state,
+                            Bit bit) const {
+    Runs runs;
+    if (doubles(round)) runs.front() = lines.tangent_run(state.power);
+    if (adds(round)) runs.back() = this->addition_run(lines, bit, state.sum, state.power);
+    return runs;
+  }
+
+  template <class Invert>
+  LIMBENCH_DEVICE void advance(const Lines<Curve>& lines, int round, Strip, State& state, Bit bit,
+                               const Invert& invert) const {
+    const Runs inverses = invert(runs(lines, round, state, bit));
+    if (adds(round)) {
+      const Point added =
+          lines.sum(state.sum, lines.chord(state.sum, state.power), inverses.back());
+      this->keep(lines, bit, state, state.power, added);
+    }
+    if (doubles(round)) {
+      state.power = lines.sum(state.power, lines.tangent(state.power), inverses.front());
+    }
+  }
+
+ private:
+  enum { kSum, kPower };
+
+  LIMBENCH_DEVICE static bool adds(int round) { return kFused || round % 2 == 0; }
+  LIMBENCH_DEVICE static bool doubles(int round) { return kFused || round % 2 == 1; }
+};
+
+}  // namespace limbench::affine

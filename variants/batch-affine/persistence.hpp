@@ -1,0 +1,64 @@
+// Keeping an array in the part of the L2 cache that can be set aside: the paper's section 3.3.
+#pragma once
+
+#include <algorithm>
+#include <mutex>
+
+#include "limbench/runtime/launch.cuh"
+
+namespace limbench::affine {
+
+#ifdef __CUDACC__
+
+// It holds for what is queued on the stream while it lives. The setting is the whole device's, so
+// one lives at a time, and at its end it waits for the stream and puts everything back. It is only
+// a hint: where the GPU has no such cache or will not lend it, the kernels run without.
+class Persistence {
+ public:
+  Persistence(Stream stream, void* array, u64 bytes) : alone_(lock_), stream_(stream.cuda()) {
+    const u64 window = std::min<u64>(bytes, device_attribute(cudaDevAttrMaxAccessPolicyWindowSize));
+    const u64 kept = std::min<u64>(window, device_attribute(cudaDevAttrMaxPersistingL2CacheSize));
+    granted_ = kept > 0 && done(cudaDeviceGetLimit(&former_limit_, kLimit)) &&
+               done(cudaStreamGetAttribute(stream_, kPolicy, &former_policy_)) &&
+               done(cudaDeviceSetLimit(kLimit, std::max<u64>(kept, former_limit_)));
+    if (!granted_) return;
+    cudaStreamAttrValue policy{};
+    policy.accessPolicyWindow = {array, window, static_cast<float>(kept) / window,
+                                 cudaAccessPropertyPersisting, cudaAccessPropertyNormal};
+    done(cudaStreamSetAttribute(stream_, kPolicy, &policy));
+  }
+
+  ~Persistence() {
+    if (!granted_) return;
+    done(cudaStreamSetAttribute(stream_, kPolicy, &former_policy_));
+    done(cudaStreamSynchronize(stream_));  // a kernel's failure lasts, and the download reports it
+    done(cudaCtxResetPersistingL2Cache());
+    done(cudaDeviceSetLimit(kLimit, former_limit_));
+  }
+
+ private:
+  static constexpr cudaLimit kLimit = cudaLimitPersistingL2CacheSize;
+  static constexpr cudaStreamAttrID kPolicy = cudaStreamAttributeAccessPolicyWindow;
+
+  static bool done(cudaError_t result) {
+    if (result != cudaSuccess) cudaGetLastError();  // or the next launch would report it
+    return result == cudaSuccess;
+  }
+
+  static inline std::mutex lock_;
+  std::scoped_lock<std::mutex> alone_;
+  cudaStream_t stream_;
+  bool granted_;
+  size_t former_limit_ = 0;
+  cudaStreamAttrValue former_policy_{};
+};
+
+#else
+
+struct Persistence {
+  Persistence(Stream, void*, u64) {}
+};
+
+#endif
+
+}  // namespace limbench::affine

@@ -1,0 +1,63 @@
+// A program says what each item does in each round. rounds.cuh runs it on a batch.
+//
+//   kName, kRounds
+//   kRuns                         the divisions of one item in one round
+//   kPointBytes, kDigitBytes      its scratch memory for each slot
+//   State                         what an item carries from round to round; it extends Result
+//
+//   start(lines, strip)                           the State before round 0
+//   load(lines, round, strip), store(round, strip, state)      the State before that round
+//   prefetch(round, strip)                        a hint that the strip comes next
+//   operand<Whole>(lines, round, strip)           what the round brings, whatever the State. Unless
+//                                                 Whole, only what its runs need
+//   runs(lines, round, state, operand)            what it divides by. None may be zero
+//   advance(lines, round, strip, state, operand, invert)       the round itself. It finds the same
+//                                                 runs again, and invert(runs) gives their inverses
+#pragma once
+
+#include <array>
+
+#include "lines.cuh"
+#include "settings.cuh"
+
+namespace limbench::affine {
+
+using curves::Row;
+
+template <class Curve>
+struct Result {
+  typename Curve::Point sum;
+  bool infinite = false;  // which only the last round need say
+};
+
+struct NoOperand {};
+
+// What all programs have.
+template <class Curve>
+struct Program {
+  Curve curve;
+  u64 count;
+
+  LIMBENCH_DEVICE Row row(Strip strip) const {
+    return Row::at((u64{strip} * kWarpThreads + lane_in_warp()) / Curve::kLanes, count);
+  }
+
+  LIMBENCH_DEVICE auto scalar(const u32* scalars, Strip strip) const {
+    return curve.reduced(scalars + row(strip).source * Curve::kWords);
+  }
+
+  // A slot without an item shares its inversions too, so it must not depend on the last item's
+  // point, which a finish may be overwriting.
+  LIMBENCH_DEVICE auto point(const Lines<Curve>& lines, curves::Points<Curve> points,
+                             Strip strip) const {
+    const Row own = row(strip);
+    typename Curve::Point found{};
+    if (!own.is_spare()) found = points[own.source];
+    if (Lanes<Curve::kLanes>::anyone_needs(own.is_spare())) {
+      found = lines.select(own.is_spare(), curve.generator(lines.field), found);
+    }
+    return found;
+  }
+};
+
+}  // namespace limbench::affine

@@ -1,0 +1,194 @@
+// The kernel that runs a program on a batch: the paper's Figures 3, 4 and 6.
+//
+// Each warp has its own strips. A round is three steps. A thread compresses its items' runs into
+// one product, and stores only the product before each item. That product is inverted. Then the
+// thread decompresses, in the opposite order, finding each item's runs again as it advances it.
+// Threads meet only to invert, and blocks never do.
+#pragma once
+
+#include "gas.cuh"
+#include "program.cuh"
+
+namespace limbench::affine {
+
+// Without fusion the runs are stored too, and so is what a thread takes from kernel to kernel.
+enum { kBefore, kRun, kCarried };
+template <class Settings>
+using Products = Scratch<typename Settings::Curve::Element,
+                         Settings::kFusion == Fusion::none ? 3 : 1, Settings::kLayout>;
+
+template <class Settings, class Program, class Finish, class Curve = typename Settings::Curve>
+struct RoundsKernel : KernelTraits<Curve::kLanes> {
+  using Element = typename Curve::Element;
+  using Runs = std::array<Element, Program::kRuns>;
+  using State = typename Program::State;
+  static constexpr Fusion kFusion = Settings::kFusion;
+  static constexpr int kLast = Program::kRounds - 1;
+
+  // Up to 256 bits a thread does with 128 registers, which leaves four warps to each scheduler.
+  static constexpr int kMinBlocksPerSm = sizeof(Element) <= 32 ? 2 : 1;
+  static constexpr int kSharedBytesPerThread = Settings::kGathers ? sizeof(Gathered<Element>) : 0;
+  static constexpr bool kCooperates = true;
+
+  Program program;
+  Finish finish;
+  Products<Settings> products;
+  u32 warps = 0;
+  int only_step = 0;  // without fusion: 0 to start, and then three for each round
+
+  void run(const curves::Pass& pass) {
+    const u32 threads = block_threads_for<RoundsKernel>(pass.shape);
+    const u64 blocks = blocks_for(strips_for<Curve::kLanes>(pass.count), threads, pass.shape);
+    warps = blocks * threads / kWarpThreads;
+    const int launches = kFusion == Fusion::none ? 1 + 3 * Program::kRounds : 1;
+    for (only_step = 0; only_step < launches; ++only_step) {
+      pass.run_main(*this, blocks * threads / Curve::kLanes);
+    }
+  }
+
+  LIMBENCH_DEVICE void operator()() const {
+    const Lines<Curve> lines(program.curve);
+    if constexpr (kFusion == Fusion::none) {
+      take_one_step(lines);
+    } else {
+      Element product = start(lines);
+#pragma unroll 1
+      for (int round = 0; round <= kLast; ++round) {
+        if constexpr (kFusion == Fusion::steps) product = compress(lines, round);
+        product = decompress(lines, round, invert(lines, round, product));
+      }
+    }
+  }
+
+ private:
+  // The more items a block has, the less each pays for inversions. So there are never more blocks
+  // than the GPU holds at once. The host gives a warp three strips, as a GPU would in a large
+  // batch.
+  static u64 blocks_for(u64 strips, u32 threads, [[maybe_unused]] const limbench_launch& shape) {
+    const u64 most = ceil_div<u64>(strips, threads / kWarpThreads);
+#ifdef __CUDACC__
+    int resident;
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, entry<RoundsKernel>, threads,
+                                                        kSharedBytesPerThread * threads),
+          "querying the GPU");
+    const u64 on_each = std::clamp<u64>(resident, 1, shape.blocks_per_sm ?: most);
+    return std::min(most, on_each * device_attribute(cudaDevAttrMultiProcessorCount));
+#else
+    return ceil_div<u64>(most, 3);
+#endif
+  }
+
+  LIMBENCH_DEVICE Strip first_strip() const { return ptx::thread_in_grid() / kWarpThreads; }
+  LIMBENCH_DEVICE Strip strips() const { return strips_for<Curve::kLanes>(program.count); }
+
+  // Calls visit(strip, next) for each of the warp's strips. After the last, next is that again.
+  template <class Visit>
+  LIMBENCH_DEVICE void sweep(bool backwards, const Visit& visit) const {
+    u32 left = (strips() + warps - 1 - first_strip()) / warps;
+    Strip strip = first_strip() + (backwards ? (left - 1) * warps : 0);
+    const u32 stride = backwards ? 0 - warps : warps;
+#pragma unroll 1
+    for (; left > 0; --left, strip += stride) visit(strip, left > 1 ? strip + stride : strip);
+  }
+
+  LIMBENCH_DEVICE void absorb(const Lines<Curve>& lines, Strip strip, const Runs& runs,
+                              Element& product) const {
+    products.set(strip, kBefore, product);
+    if constexpr (kFusion == Fusion::none) products.set(strip, kRun, runs[0]);
+#pragma unroll
+    for (const Element& run : runs) {
+      LIMBENCH_ASSERT(!lines.field.is_zero(run));
+      product = lines.field.mul(product, run);
+    }
+  }
+
+  // With fused sweeps, this and `decompress` return the product of the next round's runs.
+  LIMBENCH_DEVICE Element start(const Lines<Curve>& lines) const {
+    Element product = lines.field.one();
+    sweep(false, [&](Strip strip, Strip) {
+      const State state = program.start(lines, strip);
+      program.store(0, strip, state);
+      if constexpr (kFusion == Fusion::sweeps) {
+        const auto operand = program.template operand<false>(lines, 0, strip);
+        absorb(lines, strip, program.runs(lines, 0, state, operand), product);
+      }
+    });
+    return product;
+  }
+
+  LIMBENCH_DEVICE Element compress(const Lines<Curve>& lines, int round) const {
+    Element product = lines.field.one();
+    sweep(false, [&](Strip strip, Strip) {
+      const State state = program.load(lines, round, strip);
+      const auto operand = program.template operand<false>(lines, round, strip);
+      absorb(lines, strip, program.runs(lines, round, state, operand), product);
+    });
+    return product;
+  }
+
+  LIMBENCH_DEVICE Element invert(const Lines<Curve>& lines, int round,
+                                 const Element& product) const {
+    if constexpr (Settings::kGathers) {
+      return invert_in_block(lines.field, product, round + ptx::block_index());
+    } else {
+      return lines.field.inverse(product);
+    }
+  }
+
+  // Takes an item's runs out of the inverse of a product that ends in them, and returns their
+  // inverses. With two, the product between them is the one that Figure 6 discards and recomputes.
+  LIMBENCH_DEVICE static Runs peel(const Lines<Curve>& lines, const Element& before,
+                                   const Runs& runs, Element& inverse) {
+    Runs inverses{before};
+#pragma unroll
+    for (int i = 1; i < Program::kRuns; ++i) {
+      inverses[i] = lines.field.mul(inverses[i - 1], runs[i - 1]);
+    }
+#pragma unroll
+    for (int i = Program::kRuns - 1; i >= 0; --i) {
+      inverses[i] = lines.field.mul(inverse, inverses[i]);
+      inverse = lines.field.mul(inverse, runs[i]);
+    }
+    return inverses;
+  }
+
+  // Fused sweeps go to and fro, since each undoes the order in which the last one compressed.
+  LIMBENCH_DEVICE Element decompress(const Lines<Curve>& lines, int round, Element inverse) const {
+    constexpr bool kCompresses = kFusion == Fusion::sweeps && kLast > 0;
+    Element product = kCompresses ? lines.field.one() : inverse;
+    sweep(!kCompresses || round % 2 == 0, [&](Strip strip, Strip next) {
+      State state = program.load(lines, round, strip);
+      const Element before = products.get(strip, kBefore);
+      const auto operand = program.template operand<true>(lines, round, strip);
+      auto ahead = operand;
+      if constexpr (kCompresses) {
+        ahead = program.template operand<false>(lines, round + (round < kLast), strip);
+      }
+      program.prefetch(round, next);
+      products.prefetch(next, kBefore);
+      program.advance(lines, round, strip, state, operand, [&](Runs runs) {
+        if constexpr (kFusion == Fusion::none) runs = {products.get(strip, kRun)};
+        return peel(lines, before, runs, inverse);
+      });
+      if (round == kLast) return finish(lines.field, program.row(strip), state.sum, state.infinite);
+      program.store(round + 1, strip, state);
+      if constexpr (kCompresses) {
+        absorb(lines, strip, program.runs(lines, round + 1, state, ahead), product);
+      }
+    });
+    return product;
+  }
+
+  LIMBENCH_DEVICE void take_one_step(const Lines<Curve>& lines) const {
+    if (only_step == 0) return static_cast<void>(start(lines));
+    const int round = (only_step - 1) / 3, step = (only_step - 1) % 3;
+    const bool has_items = first_strip() < strips();
+    Element carried = lines.field.one();
+    if (step > 0 && has_items) carried = products.get(first_strip(), kCarried);
+    if (step == 2) return static_cast<void>(decompress(lines, round, carried));
+    carried = step == 0 ? compress(lines, round) : invert(lines, round, carried);
+    if (has_items) products.set(first_strip(), kCarried, carried);
+  }
+};
+
+}  // namespace limbench::affine
