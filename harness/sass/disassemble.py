@@ -13,8 +13,7 @@ from limbench.harness.sass.listing import Function
 
 _RESOURCES = re.compile(
     r"Function properties for (\S+)\s+(\d+) bytes stack frame, (\d+) bytes spill stores"
-    r".*?Used (\d+) registers",
-    re.DOTALL,
+    r".*\n.*Used (\d+) registers"  # on the next line: a called function has no such line
 )
 
 
