@@ -18,6 +18,7 @@ from limbench.analysis import (
     speed_figures,
     speeds,
     style,
+    trade_off,
 )
 from limbench.analysis.evidence import Evidence
 from limbench.analysis.plan import Exhibit, Options, Section
@@ -29,6 +30,7 @@ _FIGURES: dict[str, Callable[[Evidence, Options], speed_figures.Drawn]] = {
     "bars": speed_figures.bars,
     "lines": speed_figures.lines,
     "settings": setting_figures.settings,
+    "trade-off": trade_off.figure,
     "occupancy": cause_figures.occupancy,
     "mix": cause_figures.mix,
     "additions": cause_figures.additions,

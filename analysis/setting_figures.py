@@ -8,7 +8,12 @@ from limbench.analysis.plan import Options
 from limbench.analysis.speed_figures import _AXES, _SHOWN, Drawn, _line, _plain_ticks
 
 _KNOB = "per-block"
-_X_AXES = {"bits": _AXES["bits"], _KNOB: "multiplications in a block", "blocks": "blocks"}
+_X_AXES = {
+    "bits": _AXES["bits"],
+    "batch": _AXES["batch"],
+    _KNOB: "multiplications in a block",
+    "blocks": "blocks",
+}
 _DASHES = ("-", "--", "-.", ":")
 
 
@@ -46,7 +51,7 @@ def points_of(frame: pd.DataFrame, x: str, y: str) -> pd.DataFrame:
     frame = frame.assign(
         blocks=frame["batch"] / frame[_KNOB], seconds=frame["batch"] / frame["ops_per_s"]
     )
-    if x != "bits":
+    if x in (_KNOB, "blocks"):
         frame = frame.loc[frame["blocks"] % 1 == 0]
     if x == _KNOB and not frame.empty:
         # One number of blocks for the whole line: of those that the most settings have, the least

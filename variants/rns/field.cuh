@@ -52,8 +52,8 @@ class Field {
   static_assert(std::has_single_bit<u32>(kLanes), "rns takes 1, 2, 4, 8, 16 or 32 lanes");
   // The radix is A. This is the power of two just above it.
   static constexpr int kLimbBits = 32, kRadixBits = 32 * kChannels;
-  // A table entry is a few words in each lane, which take little time to scan.
-  static constexpr int kExpWindowBits = kWords >= 16 ? 5 : 4;
+  // Up to 1024 bits, scanning the larger table would take longer than the products that it saves.
+  static constexpr int kExpWindowBits = kWords > 32 ? 5 : 4;
 
  private:
   using C = Channels<kChannels, kLanes, ceil_div(kThreads, kLanes)>;
