@@ -5,10 +5,8 @@ generator, whose additions share their inversions; and a signature is made backw
 its digest. They are made on every core, once for each command, and kept in temporary files.
 """
 
-import multiprocessing
 import random
 import tempfile
-import warnings
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -19,7 +17,7 @@ import numpy as np
 
 from limbench.harness.numbers import to_words
 from limbench.harness.problems import Operation
-from limbench.harness.progress import cores
+from limbench.harness.processes import across_cores
 from limbench.harness.weierstrass import Curve
 
 _STRIDE = 256
@@ -52,15 +50,7 @@ def _make(kind: str, curve: Curve, shape: tuple[int, int, int]) -> list[Path]:
     for file in files:
         np.lib.format.open_memmap(file, "w+", np.uint32, (count, words))
     pieces = [(kind, curve, files, at, min(count, _PIECE)) for at in range(0, count, _PIECE)]
-    if len(pieces) == 1:
-        _fill(*pieces[0])
-    else:
-        # The children only compute and write, so the parent's threads are nothing to them.
-        with (
-            warnings.catch_warnings(action="ignore", category=DeprecationWarning),
-            multiprocessing.get_context("fork").Pool(min(cores(), len(pieces))) as pool,
-        ):
-            pool.starmap(_fill, pieces)
+    across_cores(_fill, pieces)
     return files
 
 

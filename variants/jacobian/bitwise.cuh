@@ -8,11 +8,13 @@
 
 namespace limbench::jacobian {
 
-template <bool Secret, class Curve>
-LIMBENCH_DEVICE void add_if(bool wanted, const Formulas<Curve>& group, Jacobian<Curve>& sum,
-                            const typename Curve::Point& q) {
+template <bool Secret, class Curve, class Inner>
+LIMBENCH_DEVICE void add_if(bool wanted, const Formulas<Curve>& group, const Inner& inner,
+                            Jacobian<Curve>& sum, const typename Curve::Point& q) {
   if (Secret || Lanes<Curve::kLanes>::anyone_needs(wanted)) {
-    sum = group.select(wanted, group.template add_any<Secret>(sum, q), sum);
+    const bool was_infinite = group.field.is_zero(sum.z);
+    sum = group.select(wanted, group.template mended<Secret>(inner.add(sum, q), was_infinite, q),
+                       sum);
   }
 }
 
@@ -23,16 +25,16 @@ LIMBENCH_DEVICE Jacobian<Curve> infinity(const Formulas<Curve>& group,
 }
 
 // Mixed double-and-add from the left, with the digit plus - minus at each of so many bits.
-template <bool Secret, class Curve, int N>
-LIMBENCH_DEVICE Jacobian<Curve> double_and_add(const Formulas<Curve>& group,
+template <bool Secret, class Curve, class Inner, int N>
+LIMBENCH_DEVICE Jacobian<Curve> double_and_add(const Formulas<Curve>& group, const Inner& inner,
                                                const typename Curve::Point& point, int bits,
                                                const Limbs<N>& plus, const Limbs<N>& minus = {}) {
   Jacobian<Curve> sum = infinity(group, point);
 #pragma unroll 1
   for (int bit = bits - 1; bit >= 0; --bit) {
     const bool adds = plus[bit / 32] >> bit % 32 & 1, subtracts = minus[bit / 32] >> bit % 32 & 1;
-    sum = group.twice(sum);
-    add_if<Secret>(adds != subtracts, group, sum, group.negate_if(subtracts, point));
+    sum = inner.twice(sum);
+    add_if<Secret>(adds != subtracts, group, inner, sum, inner.negate_if(subtracts, point));
   }
   return sum;
 }
@@ -45,7 +47,8 @@ LIMBENCH_DEVICE Jacobian<Curve> by_naf(const Formulas<Curve>& group,
   Limbs<N + 1> half{};
 #pragma unroll
   for (int i = 0; i < N; ++i) half[i] = whole[i] >> 1 | whole[i + 1] << 31;
-  return double_and_add<Secret>(group, point, Curve::kScalarBits + 1, add_cc(whole, half), half);
+  return double_and_add<Secret>(group, group.inlined(), point, Curve::kScalarBits + 1,
+                                add_cc(whole, half), half);
 }
 
 }  // namespace limbench::jacobian

@@ -88,7 +88,7 @@ struct UnknownPointKernel : PointKernel<Curve> {
     } else if constexpr (Settings::kMethod == Method::naf) {
       return by_naf<kSecret>(group, point, k);
     } else {
-      return double_and_add<kSecret>(group, point, Curve::kScalarBits, k);
+      return double_and_add<kSecret>(group, group.inlined(), point, Curve::kScalarBits, k);
     }
   }
 };

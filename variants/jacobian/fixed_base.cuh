@@ -14,7 +14,7 @@ class RunningSum {
 
  public:
   // The first addition is of two affine points, for 4M + 2S.
-  LIMBENCH_DEVICE RunningSum(const Formulas<Curve>& group, const Affine& first,
+  LIMBENCH_DEVICE RunningSum(const Formulas<Curve, true>& group, const Affine& first,
                              const Affine& second)
       : group_(group) {
     const auto run = group.field.sub(second.x, first.x);
@@ -31,14 +31,13 @@ class RunningSum {
   }
 
   // Z^2 serves as its Z. Where that is zero X is kept, since it tells equal points from opposite.
-  LIMBENCH_DEVICE Jacobian<Curve> jacobian() const {
-    const auto& field = group_.field;
+  LIMBENCH_DEVICE Jacobian<Curve> jacobian(const typename Curve::Coordinates& field) const {
     const auto x = field.select(field.is_zero(zz_), point_.x, field.mul(point_.x, zz_));
     return {x, field.mul(point_.y, zzz_), zz_};
   }
 
  private:
-  const Formulas<Curve>& group_;
+  const Formulas<Curve, true>& group_;
   Affine point_;
   typename Curve::Element zz_, zzz_;
 };
@@ -59,29 +58,30 @@ struct FixedBase {
   LIMBENCH_DEVICE Jacobian<Curve> multiply(const Curve& curve,
                                            const typename Curve::Plain& k) const {
     const Formulas<Curve> group(curve);
+    const auto inner = group.inlined();
     if constexpr (kBitwise) {
       Jacobian<Curve> sum = infinity(group, table[0]);
 #pragma unroll 1
       for (int bit = 0; bit < Table::kWindows; ++bit) {
-        add_if<Secret>(k[bit / 32] >> bit % 32 & 1, group, sum, table[bit]);
+        add_if<Secret>(k[bit / 32] >> bit % 32 & 1, group, inner, sum, table[bit]);
       }
       return sum;
     } else {
       const auto digits = OddDigits<Curve::kWords>::modulo(curve.numbers.n, k);
       const auto multiple = [&](int window) {
-        return entry(group, window, digits.template at<Bits>(Bits * window));
+        return entry(inner, window, digits.template at<Bits>(Bits * window));
       };
       const Digit top = digits.template top<Table::kTopBits>(Table::kTopBit);
-      RunningSum<Curve> sum(group, entry(group, Table::kWindows - 1, top),
+      RunningSum<Curve> sum(inner, entry(inner, Table::kWindows - 1, top),
                             multiple(Table::kWindows - 2));
 #pragma unroll 1
       for (int window = Table::kWindows - 3; window >= 0; --window) sum.add(multiple(window));
-      return group.template mended<Secret>(sum.jacobian(), false, multiple(0));
+      return group.template mended<Secret>(sum.jacobian(group.field), false, multiple(0));
     }
   }
 
  private:
-  LIMBENCH_DEVICE Affine entry(const Formulas<Curve>& group, int window, Digit digit) const {
+  LIMBENCH_DEVICE Affine entry(const Formulas<Curve, true>& group, int window, Digit digit) const {
     constexpr int kEntries = Table::kWindowEntries;
     const u64 first = window * Table::kWindowEntries;
     Affine found;

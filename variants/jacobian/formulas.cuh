@@ -17,25 +17,30 @@ struct alignas(typename Curve::Point) Jacobian {
 };
 
 // (x f^2, y f^3). With f = 1 / Z that is the affine point. 3M + S.
-template <class Curve>
-LIMBENCH_DEVICE typename Curve::Point scale(const typename Curve::Coordinates& field,
-                                            const typename Curve::Point& q,
+template <class Curve, class Field>
+LIMBENCH_DEVICE typename Curve::Point scale(const Field& field, const typename Curve::Point& q,
                                             const typename Curve::Element& factor) {
   const auto square = field.sqr(factor);
   return {field.mul(q.x, square), field.mul(q.y, field.mul(square, factor))};
 }
 
-template <class Curve>
+// With Inline, for an inner loop: see curves/arithmetic.cuh.
+template <class Curve, bool Inline = false>
 class Formulas {
  public:
-  using Field = typename Curve::Coordinates;
+  using Field =
+      std::conditional_t<Inline, typename Curve::InlineCoordinates, typename Curve::Coordinates>;
   using Element = typename Curve::Element;
   using Affine = typename Curve::Point;
   using Point = Jacobian<Curve>;
 
-  LIMBENCH_DEVICE explicit Formulas(const Curve& curve) : field(curve.field()) {
-    if constexpr (Curve::kCoefficient == Coefficient::any) a_ = field.load(curve.numbers.a.limb);
+  LIMBENCH_DEVICE explicit Formulas(const Curve& curve)
+      : field(curve.template field<Inline>()), curve_(curve) {
+    if constexpr (Curve::kCoefficient == Coefficient::any)
+      a_ = curve.field().load(curve.numbers.a.limb);
   }
+
+  LIMBENCH_DEVICE Formulas<Curve, true> inlined() const { return Formulas<Curve, true>(curve_); }
 
   LIMBENCH_DEVICE Point lift(const Affine& q) const { return {q.x, q.y, field.one()}; }
 
@@ -103,11 +108,6 @@ class Formulas {
     return select(was_infinite, lifted, select(equal, twice(lifted), sum));
   }
 
-  template <bool Secret>
-  LIMBENCH_DEVICE Point add_any(const Point& p, const Affine& q) const {
-    return mended<Secret>(add(p, q), field.is_zero(p.z), q);
-  }
-
   Field field;
 
  private:
@@ -132,6 +132,7 @@ class Formulas {
     }
   }
 
+  const Curve& curve_;
   Element a_{};
 };
 

@@ -6,8 +6,8 @@
 namespace limbench::jacobian {
 
 // Reads every entry. entry(i) is the i-th.
-template <int Entries, class Curve, class Read>
-LIMBENCH_DEVICE typename Curve::Point scan(const Formulas<Curve>& group, u32 index,
+template <int Entries, class Curve, bool Inline, class Read>
+LIMBENCH_DEVICE typename Curve::Point scan(const Formulas<Curve, Inline>& group, u32 index,
                                            const Read& entry) {
   constexpr u32 kTogether = std::min(Entries, sizeof(typename Curve::Point) <= 96 ? 4 : 1);
   typename Curve::Point found{};

@@ -67,7 +67,7 @@ class GeneratorTable {
       }
       const Affine base = bases.data ? bases[window] : curve.generator(group.field);
       const auto [x, y, z] =
-          double_and_add<false>(group, base, bases.data ? Bits + WideTop : kTopBit + 1, k);
+          double_and_add<false>(group, group, base, bases.data ? Bits + WideTop : kTopBit + 1, k);
       if (const Affine point = scale<Curve>(group.field, {x, y}, group.field.inverse(z));
           !row.is_spare()) {
         results[row.target] = point;

@@ -70,14 +70,15 @@ LIMBENCH_DEVICE Jacobian<Curve> by_windows(const Formulas<Curve>& group,
     for (int i = 0; i < Table::kEntries; ++i) images[i].x = field.mul(table.entries[i].x, factor);
   }
 
+  const auto inner = group.inlined();
   const auto multiple = [&](int term, Digit digit) {
     const auto entry = [&](u32 i) -> Affine {
       return {*(Terms > 1 && term == 1 ? &images[i].x : &table.entries[i].x), table.entries[i].y};
     };
     if constexpr (Secret) {
-      return group.negate_if(digit.negative, scan<Table::kEntries>(group, digit.index, entry));
+      return inner.negate_if(digit.negative, scan<Table::kEntries>(group, digit.index, entry));
     } else {
-      return group.negate_if(digit.negative, entry(digit.index));
+      return inner.negate_if(digit.negative, entry(digit.index));
     }
   };
 
@@ -88,12 +89,12 @@ LIMBENCH_DEVICE Jacobian<Curve> by_windows(const Formulas<Curve>& group,
   for (int step = 1; step < Terms * (kTop / Bits + 1); ++step) {
     const int term = step % Terms, bit = kTop - step / Terms * Bits;
 #pragma unroll 1
-    for (int i = term == 0 ? Bits : 0; i > 0; --i) sum = group.twice(sum);
+    for (int i = term == 0 ? Bits : 0; i > 0; --i) sum = inner.twice(sum);
     const Digit digit = Terms > 1 && bit == kTop ? scalars[term].template top<Bits>(bit)
                                                  : scalars[term].template at<Bits>(bit);
     bool was_infinite = false;
     if (Terms > 1 && bit == 0) was_infinite = field.is_zero(sum.z);
-    sum = group.add(sum, multiple(term, digit));
+    sum = inner.add(sum, multiple(term, digit));
     if (bit == 0) sum = group.template mended<Secret>(sum, was_infinite, multiple(term, digit));
   }
   if constexpr (Table::kIsomorphic) sum.z = field.mul(sum.z, table.z);

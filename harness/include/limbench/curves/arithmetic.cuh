@@ -29,7 +29,11 @@ concept Canonical = requires(const F field) { positional(field); };
 enum class Inversion { divsteps, fermat };
 
 // The field F, with the same rules for lanes. No branch or address here depends on an element.
-template <Field F>
+//
+// Products are called, which costs a few moves each, unless Inline asks otherwise. Ask only in an
+// inner loop: nvcc's time grows faster than the square of the products in a kernel, and fifty take
+// it minutes.
+template <Field F, bool Inline = false>
 class Arithmetic : public F {
  public:
   using Element = typename F::Element;
@@ -38,12 +42,12 @@ class Arithmetic : public F {
   LIMBENCH_DEVICE Arithmetic(const F& field, const Plain& p) : F(field), p_(p) {}
 
   LIMBENCH_DEVICE Element mul(const Element& a, const Element& b) const {
-    if constexpr (kLong) return called_mul(a, b);
+    if constexpr (kCalled) return called_mul(a, b);
     return F::mul(a, b);
   }
 
   LIMBENCH_DEVICE Element sqr(const Element& a) const {
-    if constexpr (kLong) return called_sqr(a);
+    if constexpr (kCalled) return called_sqr(a);
     return F::sqr(a);
   }
 
@@ -58,18 +62,18 @@ class Arithmetic : public F {
   }
 
   LIMBENCH_DEVICE Element load(const u32* words) const {
-    if constexpr (kLong) return called_load(words);
+    if constexpr (kCalled) return called_load(words);
     return F::load(words);
   }
 
   LIMBENCH_DEVICE void store(u32* words, const Element& a) const {
-    if constexpr (kLong) return called_store(words, a);
+    if constexpr (kCalled) return called_store(words, a);
     F::store(words, a);
   }
 
   // The canonical value, whole in every lane.
   LIMBENCH_DEVICE Plain plain(const Element& a) const {
-    if constexpr (kLong) return called_plain(a);
+    if constexpr (kCalled) return called_plain(a);
     return limbench::plain(base(), a);
   }
 
@@ -103,9 +107,7 @@ class Arithmetic : public F {
       const Plain exponent = sub_cc(p_, Plain{2});
       return ops::binary_power(base(), a, {exponent.limb, F::kWords});
     } else {
-      Plain value = plain(a);
-      Inverter<F::kWords>::invert(value, p_);
-      return load(value.limb);
+      return load(called_inverse(plain(a), p_).limb);
     }
   }
 
@@ -123,10 +125,9 @@ class Arithmetic : public F {
   }
 
  private:
-  // A kernel has some fifty products. Long ones are called, or its code would take minutes to
-  // compile and would not fit the instruction cache. Emulated, even a sum is long.
+  // Long products are called all the same. Emulated, even a sum is long.
   static constexpr bool kEmulated = kKernelDevice == LIMBENCH_ON_EMULATOR;
-  static constexpr bool kLong = F::kWords > 8 || F::kLanes > 8 || kEmulated;
+  static constexpr bool kCalled = !Inline || F::kWords > 8 || F::kLanes > 8 || kEmulated;
 
   LIMBENCH_OUTLINED Element called_add(Element a, Element b) const { return F::add(a, b); }
   LIMBENCH_OUTLINED Element called_sub(Element a, Element b) const { return F::sub(a, b); }
@@ -135,6 +136,11 @@ class Arithmetic : public F {
   LIMBENCH_OUTLINED Element called_load(const u32* words) const { return F::load(words); }
   LIMBENCH_OUTLINED void called_store(u32* words, Element a) const { F::store(words, a); }
   LIMBENCH_OUTLINED Plain called_plain(Element a) const { return limbench::plain(base(), a); }
+
+  LIMBENCH_OUTLINED static Plain called_inverse(Plain x, Plain p) {
+    Inverter<F::kWords>::invert(x, p);
+    return x;
+  }
 
   LIMBENCH_DEVICE const F& base() const { return *this; }
 

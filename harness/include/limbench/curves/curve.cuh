@@ -21,6 +21,7 @@ template <Field F, Canonical S, class Config>
 class Curve {
  public:
   using Coordinates = Arithmetic<F>;
+  using InlineCoordinates = Arithmetic<F, true>;
   using Scalars = Arithmetic<S>;
   using Element = typename F::Element;
   using Point = Affine<F>;
@@ -45,7 +46,10 @@ class Curve {
   explicit Curve(const limbench_request& request)
       : numbers(curve_of<Config>(request)), binding_(request), order_(S::prepare(numbers.n)) {}
 
-  LIMBENCH_DEVICE Coordinates field() const { return {binding_.field(), binding_.modulus()}; }
+  template <bool Inline = false>
+  LIMBENCH_DEVICE Arithmetic<F, Inline> field() const {
+    return {binding_.field(), binding_.modulus()};
+  }
   LIMBENCH_DEVICE Scalars scalars() const { return {S(order_), numbers.n}; }
 
   LIMBENCH_DEVICE Point generator(const Coordinates& field) const {
