@@ -20,7 +20,6 @@ from support import limbench
 OPS = ("point-mul", "base-mul", "ecdh")
 TUNED = "ladder-type2:version=tuned"
 VERSION_K = "ladder-type2:version=optimised,extension=kawamura"
-VERSION_S = "ladder-type2:version=optimised,extension=shenoy"
 TYPE_ONE = "ladder-type1:version=optimised"
 
 # Its p is one of the 16-bit channels, its order is longer than p, and its generator has x = 0.
@@ -34,12 +33,12 @@ ON_THE_HOST = {
     (TUNED, "p384"): ["point-mul"],
     (TUNED, "p521"): ["base-mul"],
     (VERSION_K, "p256"): ["point-mul", "ecdh"],
-    (VERSION_S, "p384"): ["base-mul"],
     (TYPE_ONE, "p192"): ["point-mul"],
 }
 EVERY_CURVE = [
     *((s, c) for s in (TUNED, VERSION_K) for c in ("p192", "p224", "p256", "sm2", "p384", "p521")),
     *((TYPE_ONE, name) for name in ("p192", "p224", "p256", "sm2")),
+    ("ladder-type2:version=optimised,extension=shenoy", "p384"),
 ]
 
 

@@ -38,8 +38,9 @@ struct Work {
   End<Count>* ends;
   u64 items;
   int scalar_bits;
-  Limbs<N> p, radix;  // A mod p
-  Limbs<N> one, b;    // in the same form as x
+  Limbs<N> p;
+  Limbs<N> radix;   // A mod p
+  Limbs<N> one, b;  // in the same form as x
 };
 
 // A ladder's blocks have a fixed shape, so what `launch` takes for an item is a whole block.
