@@ -7,7 +7,7 @@ import sys
 import typer
 
 from limbench import __version__
-from limbench.cli import inspect, measure, verify
+from limbench.cli import factor, inspect, leaks, measure, verify
 from limbench.harness.errors import UsageError, VariantError
 
 app = typer.Typer(
@@ -21,6 +21,8 @@ app.command("list")(verify.list_variants)
 app.command()(verify.build)
 app.command()(verify.check)
 app.command("eval")(verify.evaluate)
+app.command(context_settings=factor.SETTINGS)(factor.factor)
+app.command()(leaks.constant_time)
 app.command()(inspect.sass)
 app.command(cls=measure.BenchCommand)(measure.bench)
 app.command()(measure.compare)
