@@ -5,7 +5,6 @@
 // exceptional.
 #pragma once
 
-#include "jacobian/digits.cuh"
 #include "jacobian/lookup.cuh"
 #include "jacobian/table.cuh"
 #include "program.cuh"
@@ -63,12 +62,9 @@ struct FixedByWindows : Program<Curve> {
   Point* table;
 
   LIMBENCH_DEVICE State start(const Lines<Curve>& lines, Strip strip) const {
-    const auto k = jacobian::OddDigits<Curve::kWords>::modulo(this->curve.numbers.n,
-                                                              this->scalar(scalars, strip));
-    digits.fill(strip, [&](int round) {
-      const auto [index, negative] = k.template at<kBits>(kBits * window_of(round));
-      return index << 1 | negative;
-    });
+    const auto k = this->odd_digits(scalars, strip);
+    digits.fill(strip,
+                [&](int round) { return code_of(k.template at<kBits>(kBits * window_of(round))); });
     return {entry<true>(lines, kRounds, k.template top<Rows::kTopBits>(Rows::kTopBit))};
   }
   LIMBENCH_DEVICE State load(const Lines<Curve>&, int, Strip strip) const {
@@ -84,8 +80,7 @@ struct FixedByWindows : Program<Curve> {
 
   template <bool Whole>
   LIMBENCH_DEVICE Point operand(const Lines<Curve>& lines, int round, Strip strip) const {
-    const u32 code = digits.get(strip, round);
-    return entry<Whole>(lines, window_of(round), {code >> 1, (code & 1) != 0});
+    return entry<Whole>(lines, window_of(round), digit_of(digits.get(strip, round)));
   }
 
   LIMBENCH_DEVICE Runs runs(const Lines<Curve>& lines, int round, const State& state,

@@ -8,15 +8,16 @@
 
 namespace limbench::affine {
 
+// Its products are inline, for the loop over a round's items. All else uses curve.field().
 template <class Curve>
-class Lines : public jacobian::Formulas<Curve> {
+class Lines : public jacobian::Formulas<Curve, true> {
   using Element = typename Curve::Element;
   using Point = typename Curve::Point;
   static constexpr bool kHalves = curves::Halving<typename Curve::Coordinates>;
   static constexpr bool kHasA = Curve::kCoefficient != curves::Coefficient::zero;
 
  public:
-  using jacobian::Formulas<Curve>::field;
+  using jacobian::Formulas<Curve, true>::field;
 
   // Through a first point and one whose abscissa is second_x. Where that is the opposite of the
   // first the sum is infinite, and the slope a mere stand-in.
@@ -25,8 +26,8 @@ class Lines : public jacobian::Formulas<Curve> {
     bool vertical = false;
   };
 
-  LIMBENCH_DEVICE explicit Lines(const Curve& curve) : jacobian::Formulas<Curve>(curve) {
-    if constexpr (kHasA) a_ = field.load(curve.numbers.a.limb);
+  LIMBENCH_DEVICE explicit Lines(const Curve& curve) : jacobian::Formulas<Curve, true>(curve) {
+    if constexpr (kHasA) a_ = curve.field().load(curve.numbers.a.limb);
   }
 
   // For points that are neither equal nor opposite.

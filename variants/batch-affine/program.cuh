@@ -17,6 +17,7 @@
 
 #include <array>
 
+#include "jacobian/digits.cuh"
 #include "lines.cuh"
 #include "settings.cuh"
 
@@ -30,7 +31,9 @@ struct Result {
   bool infinite = false;  // which only the last round need say
 };
 
-struct NoOperand {};
+// A signed digit in as many bits as its window has.
+LIMBENCH_DEVICE u32 code_of(jacobian::Digit digit) { return digit.index << 1 | digit.negative; }
+LIMBENCH_DEVICE jacobian::Digit digit_of(u32 code) { return {code >> 1, (code & 1) != 0}; }
 
 // What all programs have.
 template <class Curve>
@@ -46,6 +49,10 @@ struct Program {
     return curve.reduced(scalars + row(strip).source * Curve::kWords);
   }
 
+  LIMBENCH_DEVICE auto odd_digits(const u32* scalars, Strip strip) const {
+    return jacobian::OddDigits<Curve::kWords>::modulo(curve.numbers.n, scalar(scalars, strip));
+  }
+
   // A slot without an item shares its inversions too, so it must not depend on the last item's
   // point, which a finish may be overwriting.
   LIMBENCH_DEVICE auto point(const Lines<Curve>& lines, curves::Points<Curve> points,
@@ -54,7 +61,7 @@ struct Program {
     typename Curve::Point found{};
     if (!own.is_spare()) found = points[own.source];
     if (Lanes<Curve::kLanes>::anyone_needs(own.is_spare())) {
-      found = lines.select(own.is_spare(), curve.generator(lines.field), found);
+      found = lines.select(own.is_spare(), curve.generator(curve.field()), found);
     }
     return found;
   }

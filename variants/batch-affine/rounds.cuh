@@ -55,7 +55,7 @@ struct RoundsKernel : KernelTraits<Curve::kLanes> {
 #pragma unroll 1
       for (int round = 0; round <= kLast; ++round) {
         if constexpr (kFusion == Fusion::steps) product = compress(lines, round);
-        product = decompress(lines, round, invert(lines, round, product));
+        product = decompress(lines, round, invert(round, product));
       }
     }
   }
@@ -78,14 +78,20 @@ struct RoundsKernel : KernelTraits<Curve::kLanes> {
 #endif
   }
 
-  LIMBENCH_DEVICE Strip first_strip() const { return ptx::thread_in_grid() / kWarpThreads; }
+  LIMBENCH_DEVICE Element one() const { return program.curve.field().one(); }
+
+  // The shuffle tells the compiler that the whole warp agrees, and so never diverges in a sweep.
+  LIMBENCH_DEVICE Strip first_strip() const {
+    return Lanes<kWarpThreads>::from(0, ptx::thread_in_grid() / kWarpThreads);
+  }
   LIMBENCH_DEVICE Strip strips() const { return strips_for<Curve::kLanes>(program.count); }
 
   // Calls visit(strip, next) for each of the warp's strips. After the last, next is that again.
   template <class Visit>
   LIMBENCH_DEVICE void sweep(bool backwards, const Visit& visit) const {
-    u32 left = (strips() + warps - 1 - first_strip()) / warps;
-    Strip strip = first_strip() + (backwards ? (left - 1) * warps : 0);
+    Strip strip = first_strip();
+    u32 left = (strips() + warps - 1 - strip) / warps;
+    if (backwards) strip += (left - 1) * warps;
     const u32 stride = backwards ? 0 - warps : warps;
 #pragma unroll 1
     for (; left > 0; --left, strip += stride) visit(strip, left > 1 ? strip + stride : strip);
@@ -104,7 +110,7 @@ struct RoundsKernel : KernelTraits<Curve::kLanes> {
 
   // With fused sweeps, this and `decompress` return the product of the next round's runs.
   LIMBENCH_DEVICE Element start(const Lines<Curve>& lines) const {
-    Element product = lines.field.one();
+    Element product = one();
     sweep(false, [&](Strip strip, Strip) {
       const State state = program.start(lines, strip);
       program.store(0, strip, state);
@@ -117,7 +123,7 @@ struct RoundsKernel : KernelTraits<Curve::kLanes> {
   }
 
   LIMBENCH_DEVICE Element compress(const Lines<Curve>& lines, int round) const {
-    Element product = lines.field.one();
+    Element product = one();
     sweep(false, [&](Strip strip, Strip) {
       const State state = program.load(lines, round, strip);
       const auto operand = program.template operand<false>(lines, round, strip);
@@ -126,12 +132,11 @@ struct RoundsKernel : KernelTraits<Curve::kLanes> {
     return product;
   }
 
-  LIMBENCH_DEVICE Element invert(const Lines<Curve>& lines, int round,
-                                 const Element& product) const {
+  LIMBENCH_DEVICE Element invert(int round, const Element& product) const {
     if constexpr (Settings::kGathers) {
-      return invert_in_block(lines.field, product, round + ptx::block_index());
+      return invert_in_block(program.curve.field(), product, round + ptx::block_index());
     } else {
-      return lines.field.inverse(product);
+      return program.curve.field().inverse(product);
     }
   }
 
@@ -155,7 +160,7 @@ struct RoundsKernel : KernelTraits<Curve::kLanes> {
   // Fused sweeps go to and fro, since each undoes the order in which the last one compressed.
   LIMBENCH_DEVICE Element decompress(const Lines<Curve>& lines, int round, Element inverse) const {
     constexpr bool kCompresses = kFusion == Fusion::sweeps && kLast > 0;
-    Element product = kCompresses ? lines.field.one() : inverse;
+    Element product = kCompresses ? one() : inverse;
     sweep(!kCompresses || round % 2 == 0, [&](Strip strip, Strip next) {
       State state = program.load(lines, round, strip);
       const Element before = products.get(strip, kBefore);
@@ -170,7 +175,8 @@ struct RoundsKernel : KernelTraits<Curve::kLanes> {
         if constexpr (kFusion == Fusion::none) runs = {products.get(strip, kRun)};
         return peel(lines, before, runs, inverse);
       });
-      if (round == kLast) return finish(lines.field, program.row(strip), state.sum, state.infinite);
+      if (round == kLast)
+        return finish(program.curve.field(), program.row(strip), state.sum, state.infinite);
       program.store(round + 1, strip, state);
       if constexpr (kCompresses) {
         absorb(lines, strip, program.runs(lines, round + 1, state, ahead), product);
@@ -182,12 +188,13 @@ struct RoundsKernel : KernelTraits<Curve::kLanes> {
   LIMBENCH_DEVICE void take_one_step(const Lines<Curve>& lines) const {
     if (only_step == 0) return static_cast<void>(start(lines));
     const int round = (only_step - 1) / 3, step = (only_step - 1) % 3;
-    const bool has_items = first_strip() < strips();
-    Element carried = lines.field.one();
-    if (step > 0 && has_items) carried = products.get(first_strip(), kCarried);
+    const Strip first = first_strip();
+    const bool has_items = first < strips();
+    Element carried = one();
+    if (step > 0 && has_items) carried = products.get(first, kCarried);
     if (step == 2) return static_cast<void>(decompress(lines, round, carried));
-    carried = step == 0 ? compress(lines, round) : invert(lines, round, carried);
-    if (has_items) products.set(first_strip(), kCarried, carried);
+    carried = step == 0 ? compress(lines, round) : invert(round, carried);
+    if (has_items) products.set(first, kCarried, carried);
   }
 };
 
