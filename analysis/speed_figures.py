@@ -10,6 +10,7 @@ from matplotlib.ticker import FuncFormatter, NullFormatter
 from limbench.analysis import speeds, style, units
 from limbench.analysis.evidence import Evidence, fastest
 from limbench.analysis.plan import Options
+from limbench.harness import params
 
 Drawn = tuple[Figure | None, pd.DataFrame]
 """There is no figure without rows."""
@@ -33,6 +34,7 @@ _SHOWN = [
 _AXES = {
     "bits": "bits of the modulus",
     "batch": "items in the batch",
+    "b1": "the bound B1",
     "ops_per_s": "operations per second",
     "latency_s": "seconds for one operation alone",
     "seconds": "seconds for the batch",
@@ -75,13 +77,15 @@ def _bar(axes: Axes, place: int, row: Any, divisor: float) -> None:
 
 
 def lines(evidence: Evidence, options: Options) -> Drawn:
-    """Against width, each variant in its best setting; against batch size, each cell."""
-    x = options["x"].text(["bits", "batch"]) if "x" in options else "bits"
+    """Against width or B1, each variant in its best setting; against batch size, each cell."""
+    x = options["x"].text(["bits", "batch", "b1"]) if "x" in options else "bits"
     y = options["y"].text(["ops_per_s", "latency_s", "seconds"]) if "y" in options else "ops_per_s"
     frame = evidence.rows(options)[_SHOWN]
     frame = frame.assign(seconds=frame["batch"] / frame["ops_per_s"])
+    if x == "b1":
+        frame = frame.assign(b1=[params.resolve(name).b1 for name in frame["params"]])
     names = [
-        speeds.family_of(r) if x == "bits" else f"{r['variant']}, {r['params']}"
+        speeds.family_of(r) if x != "batch" else f"{r['variant']}, {r['params']}"
         for r in frame.to_dict("records")
     ]
     frame = fastest(
@@ -112,7 +116,10 @@ def lines(evidence: Evidence, options: Options) -> Drawn:
         for handle, label in zip(*a.get_legend_handles_labels(), strict=True)
     }
     figure.legend(
-        axes_labels.values(), axes_labels, loc="outside upper center", ncols=4 if x == "bits" else 1
+        axes_labels.values(),
+        axes_labels,
+        loc="outside upper center",
+        ncols={"bits": 4, "b1": 2}.get(x, 1),
     )
     return figure, frame
 

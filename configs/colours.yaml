@@ -8,6 +8,7 @@ variants:
   dpf: "#cc6677"
   cgbn-style: "#117733"
   rns: "#000000"
+  edwards-ecm: "#661100"
   gmp: "#999933"
 spare: ["#aa4499", "#882255", "#e69f00", "#d55e00", "#0072b2"]
 peers: "#999999"

@@ -59,7 +59,7 @@ def edgy(m: int, words: int, form: Form, rng: random.Random, a: int = -1) -> Row
 def _special(m: int, rng: random.Random) -> list[Row]:
     """Points of small order, a point off its curve, and both kinds of end modulo one factor."""
     d, x, y, a = ordinary(m, rng)
-    rows = [(d, x, y ^ 1, a), (d, 0, m - 1, a), (d, 1, 0, 1), (0, 0, 1, 0)]
+    rows: list[Row] = [(d, x, y ^ 1, a), (d, 0, m - 1, a), (d, 1, 0, 1), (0, 0, 1, 0)]
     if m % _SMALL_PRIME == 0:
         small, rest = _SMALL_PRIME, m // _SMALL_PRIME
         identity, doubles_to_infinity = (2, 0, 1), (-pow(3, -4, small), 3, 3)
