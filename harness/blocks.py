@@ -24,8 +24,8 @@ from limbench.harness.worker import DEFAULT_TIME_LIMIT, Worker
 
 SOURCE = paths.PACKAGE / "examples" / "verify_blocks.c"
 
-_CPU_TRANSACTIONS = 50_000
-"""A variant for the CPU gets as many rounds of a block as fit in these, and at least one."""
+_GPU_TRANSACTIONS, _CPU_TRANSACTIONS = 5_000_000, 50_000
+"""A block gets no more rounds than fit in so many, but at least one."""
 _FLAGS = ("-x", "c", "-std=c99", "-O2", "-pthread")
 
 
@@ -158,12 +158,8 @@ def _rounds(
 ) -> Iterator[Timed]:
     """Each block whole, and on a GPU also in overlapping pieces. The sizes take turns."""
     on_gpu = cell.configuration.variant.on_gpu
-    turns = [
-        size
-        for number in range(rounds)
-        for size in sizes
-        if on_gpu or number < max(1, _CPU_TRANSACTIONS // size)
-    ]
+    most = _GPU_TRANSACTIONS if on_gpu else _CPU_TRANSACTIONS
+    turns = [size for number in range(rounds) for size in sizes if number < max(1, most // size)]
     warm_up = max(sizes) if on_gpu else min(sizes)
     for division in [Division(1, max(sizes)), *[_OVERLAPPED] * on_gpu]:
         _, *seconds = node.verify(ledger, division, [warm_up, *turns])

@@ -32,7 +32,7 @@ METRICS = {
         for space in ("global", "local")
         for unit in ("requests", "sectors")
     },
-    "shared wavefronts": _both_ways("l1tex__data_pipe_lsu_wavefronts_mem_shared_op"),
+    "shared requests": _both_ways("smsp__inst_executed_op_shared"),
 }
 
 

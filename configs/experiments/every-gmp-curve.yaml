@@ -1,0 +1,6 @@
+summary: The CPU baseline's operations and methods on every named curve
+matrices:
+  - variants: "gmp:threads=all"
+    ops: [point-add, point-mul, base-mul, ecdh, ecdsa-sign, ecdsa-verify, sm2-sign, sm2-verify]
+    params: [p192, p224, p256, p384, p521, sm2, secp256k1]
+    knobs: all
