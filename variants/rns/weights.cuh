@@ -62,29 +62,34 @@ struct Route {
 template <class C>
 class Weights {
   using Residues = typename C::Residues;
-
- public:
   // Constant indices keep the rows in registers, or as many of them as there is room for. Past
   // 2048 bits nearly none fit, and unrolling would only make the code large.
-  static constexpr int kUnroll = C::kCount * C::kSlots <= 200 ? C::kLanes : 4;
+  static constexpr bool kInRegisters = C::kCount * C::kSlots <= 200;
+
+ public:
+  static constexpr int kUnroll = kInRegisters ? C::kLanes : 4;
 
   LIMBENCH_DEVICE Weights(Weighting weighting, const Row<C::kCount>& source, const C& target,
                           const Residues& factor) {
-    Residues scratch[C::kCount];
+    Residues scratch[kInRegisters ? C::kCount : 1];
+    Residues* const rows = kInRegisters ? scratch : weights_;
     Residues before = factor, after = C::all(1);
 #pragma unroll 1
     for (int i = 0; i < C::kCount; ++i) {
-      scratch[i] = before;
+      rows[i] = before;
       before = target.mul(before, C::all(source[i]));
     }
     if (weighting == Weighting::crt) {
 #pragma unroll 1
       for (int i = C::kCount - 1; i >= 0; --i) {
-        scratch[i] = target.mul(scratch[i], after);
+        rows[i] = target.mul(rows[i], after);
         after = target.mul(after, C::all(source[i]));
       }
     }
-    C::template in_order<kUnroll>([&](int i, int, int) { weights_[i] = scratch[i]; });
+    if constexpr (kInRegisters) {
+#pragma unroll
+      for (int i = 0; i < C::kCount; ++i) weights_[i] = scratch[i];
+    }
   }
 
   LIMBENCH_DEVICE const Residues& operator[](int source) const { return weights_[source]; }
