@@ -98,5 +98,10 @@ def figure(evidence: Evidence, options: Options) -> Drawn:
         axes.set(xscale="log", yscale="log", xlabel="transactions in the block", ylabel=_AXES[y])
         axes.set_title(f"{op}, {units.short(str(params))}")
         _plain_ticks(axes, sorted(set(panel["block"])))
-        axes.legend(ncols=2)
+    legend = {
+        label: handle
+        for axes in panels
+        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
+    }
+    drawing.legend(legend.values(), legend, loc="outside upper center", ncols=3)
     return drawing, frame

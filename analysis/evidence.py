@@ -39,6 +39,7 @@ def matches(row: Any, options: Options) -> bool:
     """Each selector lists the values that it admits."""
     facts = {name: row.get(name) for name in ("op", "params", "origin", "arch")}
     facts["binding"] = speeds.binding_of(row)
+    facts["batch"] = f"{row.get('batch') or 0:.0f}"
     wanted = options["variant"].texts() if "variant" in options else [row["variant"]]
     return any(is_of(row["variant"], name) for name in wanted) and all(
         fact in options[name].texts() for name, fact in facts.items() if name in options
@@ -129,7 +130,9 @@ class Evidence:
     def provenance(self) -> str:
         if not self.runs:
             return "There is no stored run yet, so there are no speeds. On a GPU, make stores one."
-        used = [run for run in self.runs if run.name in set(self.frame["run"])] or self.runs
+        shown = set(self.frame["run"])
+        shown |= {run.name for run in self.runs if "blocks.csv" in run.manifest["files"]}
+        used = [run for run in self.runs if run.name in shown] or self.runs
         days = sorted({run.manifest["created"][:10] for run in used})
         toolkits = sorted({run.manifest["toolkit"] for run in used} - {None})
         text = (

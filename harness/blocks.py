@@ -79,9 +79,9 @@ class Node:
         # The library's own dependencies may lie elsewhere than on the machine that built it.
         places = [*(str(each.parent) for each in recipe.preload), os.environ.get("LD_LIBRARY_PATH")]
         self._environment = {**os.environ, "LD_LIBRARY_PATH": os.pathsep.join(filter(None, places))}
-        compiler = [toolchain.host_compiler(), *_FLAGS, f"-I{paths.INCLUDE}"]
-        linked = ["-x", "none", build(recipe), "-Wl,--allow-shlib-undefined"]
-        toolchain.output_of([*compiler, SOURCE, *linked, "-o", path])
+        compiled = [*_FLAGS, f"-I{paths.INCLUDE}", str(SOURCE)]
+        linked = ["-x", "none", str(build(recipe)), "-Wl,--allow-shlib-undefined"]
+        toolchain.output_of([toolchain.host_compiler(), *compiled, *linked, "-o", path])
 
     def verify(self, ledger: Ledger, division: Division, sizes: Sequence[int]) -> list[float]:
         """The seconds of each block. Raises unless it rejects exactly the forgeries."""

@@ -16,7 +16,6 @@ from limbench.harness.errors import UsageError
 from limbench.harness.problems import Problem
 from limbench.harness.processes import across_cores
 from limbench.harness.progress import cores, say
-from limbench.harness.store import Record
 
 _NIST = ("p192", "p224", "p256", "p384", "p521")
 _OPERATIONS = {"ecdsa-sign": ("ecdsa", 0), "ecdsa-verify": ("ecdsa", 1), "ecdh": ("ecdh", 0)}
@@ -29,7 +28,7 @@ _ALGORITHMS = {
 _SECONDS = 0.4
 
 
-def measure(problems: Iterable[Problem], notes: list[str]) -> list[Record]:
+def measure(problems: Iterable[Problem], notes: list[str]) -> list[dict[str, object]]:
     """Rows for measurements.csv, for the problems that OpenSSL has. What fails becomes a note."""
     bits = {(problem.op.name, problem.params.name): problem.params.bits for problem in problems}
     known = [(op, c) for op, c in bits if (op, c) in _ALGORITHMS or _through_python(op, c)]
@@ -38,7 +37,7 @@ def measure(problems: Iterable[Problem], notes: list[str]) -> list[Record]:
         return []
     say("Timing OpenSSL")
     speed = cache(_speed)
-    rows: list[Record] = []
+    rows: list[dict[str, object]] = []
     for op, curve in known:
         try:
             if _through_python(op, curve):

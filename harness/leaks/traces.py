@@ -19,7 +19,7 @@ from limbench.harness.worker import Worker
 _ITEMS = 4
 _ONE_WARP = Launch(block_threads=32)
 _FLAGS = (
-    # Inlining makes it quick enough. No conditional of the source may turn into arithmetic.
+    # Inlining makes it quick enough. A conditional's work must stay in a block of its own.
     *("-O1", "-fno-ssa-phiopt", KEEP_LINES),
     *("-fsanitize-coverage=trace-pc", "-fsanitize=kernel-address"),
     "--param=asan-instrumentation-with-call-threshold=0",
