@@ -59,7 +59,7 @@ def _panel(axes: Axes, points: pd.DataFrame, names: list[str]) -> None:
     axes.set_title(f"{first['op']}, {units.short(first['params'])}")
     for axis in (axes.xaxis, axes.yaxis):
         low, high = axis.get_view_interval()
-        steps = (1,) if high > 300 * low else (1, 2, 5) if high > 5 * low else "all"
+        steps = (1,) if high > 300 * low else (1, 2, 5) if high > 5 * low else range(1, 10)
         axis.set_major_locator(LogLocator(subs=steps))
         axis.set_major_formatter(FuncFormatter(_tick))
         axis.set_minor_formatter(NullFormatter())
