@@ -10,7 +10,10 @@ from limbench.harness.documents import Node, read_yaml
 
 Options = Mapping[str, Node]
 
-SELECTORS = ("variant", "op", "params", "binding", "origin", "column", "mix", "opcode", "arch")
+SELECTORS = (
+    *("variant", "op", "params", "binding", "batch", "origin"),
+    *("column", "mix", "opcode", "arch"),
+)
 """The keys that pick rows, or one quantity: see evidence.py."""
 
 _OPTIONS = (*SELECTORS, "x", "y", "columns", "rows", "experiment", "published_on")

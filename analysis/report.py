@@ -17,6 +17,7 @@ from limbench.analysis import (
     setting_figures,
     speed_figures,
     speeds,
+    step_figures,
     style,
     trade_off,
 )
@@ -30,6 +31,7 @@ _FIGURES: dict[str, Callable[[Evidence, Options], speed_figures.Drawn]] = {
     "bars": speed_figures.bars,
     "lines": speed_figures.lines,
     "settings": setting_figures.settings,
+    "steps": step_figures.steps,
     "trade-off": trade_off.figure,
     "occupancy": cause_figures.occupancy,
     "mix": cause_figures.mix,
