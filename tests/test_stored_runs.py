@@ -34,9 +34,10 @@ def test_every_row_of_ours_is_verified_and_has_its_samples(run):
         assert run.configurations[stored.key_of(row)]["sass_hash"]
 
 
-@each_run
-def test_no_speed_exceeds_its_ceiling(run):
-    assert max(row["share_of_ceiling"] for row in own_rows(run) if row["ceiling"] > 0) <= 1
+def test_no_speed_exceeds_its_ceiling():
+    bounded = [row for run in RUNS for row in own_rows(run) if row["ceiling"] > 0]
+    assert len(bounded) >= 100
+    assert [row["variant"] for row in bounded if row["share_of_ceiling"] > 1] == []
 
 
 @each_run
@@ -49,11 +50,10 @@ def test_static_counts_agree_with_executed_ones(run):
             assert executed == pytest.approx(run.sass[key]["total"], rel=0.02), key
 
 
-def test_tuned_variants_are_predicted_within_15_percent(field):
-    tuned = [
-        r for r in own_rows(field) if r["variant"].startswith(TUNED) and r["op"] in ("mul", "sqr")
-    ]
-    assert len(tuned) >= 10
+def test_tuned_variants_are_predicted_within_15_percent():
+    rows = [row for run in RUNS for row in own_rows(run) if row["op"] in ("mul", "sqr")]
+    tuned = [row for row in rows if row["variant"].startswith(TUNED)]
+    assert len(tuned) >= 70
     for row in tuned:
         assert row["predicted"] == pytest.approx(row["ops_per_s"], rel=0.15), row["variant"]
 
