@@ -24,7 +24,7 @@ _MANY_ITEMS = 1 << 20
 _REHEARSED, _LONGEST_WAVE = 0.25, 10.0
 """The seconds that a rehearsed launch should take, and those past which it is half a wave."""
 _MAX_CHAIN = 1 << 19
-_BLOCK_THREADS = (128, 256, 64)
+_BLOCK_THREADS = (128, 256, 64, 512)
 _THREADS_PER_SM = (512, 256)
 _WORTH_A_CHANGE = 0.998
 
@@ -87,7 +87,10 @@ class Timer:
             # Where every launch is long, the caps are tried on one block size only.
             sizes = blocks if chain > 1 or self.seconds <= LONGEST else [first]
             shapes += [
-                Launch(chain, size, cap // size) for cap in _THREADS_PER_SM for size in sizes
+                Launch(chain, size, cap // size)
+                for cap in _THREADS_PER_SM
+                for size in sizes
+                if size <= cap
             ]
         best = float("inf")
         for shape in shapes:

@@ -25,10 +25,12 @@ using curves::Row;
 template <class Curve>
 using Results = curves::PerLane<Jacobian<Curve>, Curve::kLanes>;
 
-// Up to 256 bits a thread does with 128 registers, which leaves four warps to each scheduler.
+// Up to 256 bits a thread does with 128 registers, which leaves four warps to each scheduler. The
+// loops outgrow the nearest instruction cache, so large blocks are faster: their warps keep closer
+// together.
 template <class Curve>
 struct PointKernel : KernelTraits<Curve::kLanes> {
-  static constexpr int kMinBlocksPerSm = sizeof(typename Curve::Element) <= 32 ? 2 : 1;
+  static constexpr int kMaxBlockThreads = sizeof(typename Curve::Element) <= 32 ? 512 : 256;
 
   Curve curve;
   Results<Curve> results;

@@ -46,7 +46,6 @@ class GeneratorTable {
     return memory;
   }
 
- private:
   // Without bases, row i becomes 2^(Bits i) G. With them, the rows become the table's.
   struct MultiplesKernel : KernelTraits<Curve::kLanes> {
     Curve curve;
@@ -75,6 +74,7 @@ class GeneratorTable {
     }
   };
 
+ private:
   static std::shared_ptr<void> build(const Curve& curve) {
     const auto stream = make_stream(), bases = allocate(kWindows * Curve::kLanes * sizeof(Affine));
     const auto table = allocate(kBytes);

@@ -30,6 +30,9 @@
 
 namespace limbench::curves {
 
+// About as many threads as keep a large GPU busy.
+inline constexpr u64 kBusyThreads = 1 << 16;
+
 // Which of the three calls an operation makes.
 struct Work {
   bool adds = false, multiplies = false, multiplies_base = false;
@@ -58,7 +61,12 @@ struct Pass {
   // For the kernel that does the bulk of the work, in the caller's shape.
   template <class Kernel>
   void run_main(const Kernel& kernel, u64 items) const {
-    launch(kernel, items, stream, shape);
+    limbench_launch chosen = shape;
+    // Large blocks, unless they would leave multiprocessors idle.
+    if (chosen.block_threads == 0 && items * Kernel::kLanes >= kBusyThreads) {
+      chosen.block_threads = Kernel::kMaxBlockThreads;
+    }
+    launch(kernel, items, stream, chosen);
   }
 
   template <class Kernel>

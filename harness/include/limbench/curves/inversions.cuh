@@ -24,7 +24,7 @@ struct InversionKernel : KernelTraits<Arithmetic::kLanes> {
 
   // Fewer rows to a thread where more would leave a large GPU idle.
   static void run(const Pass& pass, const Steps& steps) {
-    constexpr u64 kBusyThreads = 1 << 16, kFewestRows = Shared ? 4 : 1;
+    constexpr u64 kFewestRows = Shared ? 4 : 1;
     const u64 rows = pass.count * Arithmetic::kLanes / kBusyThreads;
     const u64 groups = ceil_div(pass.count, std::clamp<u64>(rows, kFewestRows, kMostRows));
     pass.run(InversionKernel{{}, steps, pass.count, groups}, groups);
