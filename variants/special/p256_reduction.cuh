@@ -13,10 +13,14 @@ struct P256Reduction {
 
   LIMBENCH_DEVICE static Limbs<8> reduce(const Limbs<16>& product,
                                          const MontgomeryConstants<8>& constants) {
+    // This carry is zero. Waiting for it keeps the assembler from overlapping these chains with the
+    // product's, which would take more carry flags than a thread has.
+    ptx::add_cc(product[15], 0);
+
     // M = T + M y^3 + M y^6 - M y^7 modulo y^8, from the lowest limb up.
     Limbs<8> m = product.slice<8>();
 #pragma unroll
-    for (int i = 3; i < 8; ++i) m[i] = ptx::add_link(i == 3, product[i], m[i - 3]);
+    for (int i = 3; i < 8; ++i) m[i] = ptx::addc_cc(product[i], m[i - 3]);
     m[6] = ptx::add_cc(m[6], m[0]);
     m[7] = ptx::addc(m[7], m[1]) - m[0];
 
