@@ -1,0 +1,17 @@
+summary: The fastest design for each modulus, on the integer multiplier, the FP64 pipe or both
+source: field.cuh
+field: hybrid::Field
+ops:
+  add:
+  sub:
+  mul:
+  sqr:
+  inv: {max_bits: 544}
+max_bits: 544
+constant_time: true
+knobs:
+  design:
+    summary: which pipes do what
+    values:
+      shaped: {moduli: [sm2, p256, secp256k1], bindings: compile}
+      integer: {max_bits: 544}
