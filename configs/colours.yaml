@@ -9,6 +9,14 @@ variants:
   cgbn-style: "#117733"
   rns: "#000000"
   edwards-ecm: "#661100"
+  jacobian: "#0072b2"
+  batch-affine: "#e69f00"
+  ladder-type1: "#aa4499"
+  ladder-type2: "#882255"
+  ladder-opencl: "#ee99aa"
+  special: "#6699cc"
+  hybrid: "#d55e00"
+  fp32: "#997700"
   gmp: "#999933"
-spare: ["#aa4499", "#882255", "#e69f00", "#d55e00", "#0072b2"]
+spare: ["#009e73", "#cc79a7", "#56b4e9", "#004488", "#bb5566"]
 peers: "#999999"

@@ -12,6 +12,16 @@ from support import ROOT
 os.environ.setdefault("LIMBENCH_CACHE", str(ROOT / "build" / "cache"))
 
 
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="run the slow tests on the host too")
+
+
+def pytest_runtest_setup(item):
+    on_gpu = hasattr(item, "callspec") and item.callspec.params.get("backend") == "cuda"
+    if item.get_closest_marker("slow") and not on_gpu and not item.config.getoption("--slow"):
+        pytest.skip("slow without a GPU; pass --slow")
+
+
 @pytest.fixture
 def device():
     if (found := gpu.find()) is None:

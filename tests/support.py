@@ -7,10 +7,15 @@ import subprocess
 import sys
 from pathlib import Path
 
+from limbench.harness import check
+from limbench.harness.errors import Status
+
 ROOT = Path(__file__).parent.parent
 FAULTY = ROOT / "tests" / "variants" / "faulty"
 PLAIN_C = ROOT / "tests" / "variants" / "plain-c"
 SMALL_PRIME = "0xffffffffffffffc5"
+FIELDS = ["gmp", "schoolbook", "madc", "cios", "sos", "dpf", "cgbn-style"]
+"""Those that take any modulus and share their tests. The other fields have their own."""
 
 
 def limbench(*arguments, stdin=None, expect=0, env=None):
@@ -25,6 +30,15 @@ def limbench(*arguments, stdin=None, expect=0, env=None):
     assert "Traceback" not in done.stderr
     assert done.returncode == expect, done.stderr
     return done
+
+
+def assert_right(cells, target):
+    verdicts = check.check_all([cell for cell in cells if not cell.refusal()], target)
+    assert verdicts
+    assert [
+        f"{v.cell}: {v.status}: {v.detail}" for v in verdicts if v.status is not Status.OK
+    ] == []
+    assert all(verdict.items > 0 for verdict in verdicts)
 
 
 def rows_of(path):

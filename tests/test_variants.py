@@ -2,25 +2,16 @@
 
 import pytest
 
-from limbench.harness import catalog, check, selecting
-from limbench.harness.errors import Status
+from limbench.harness import catalog, selecting
+from limbench.harness.operations import OPERATIONS
+from support import FIELDS, assert_right
 
-FIELDS = list(catalog.directories())
 ONE_THREAD = ["schoolbook", "madc", "cios", "sos"]
 LANES = ["cgbn-style", "dpf"]
 
 
-def assert_right(cells, target):
-    verdicts = check.check_all([cell for cell in cells if not cell.refusal()], target)
-    assert verdicts
-    assert [
-        f"{v.cell}: {v.status}: {v.detail}" for v in verdicts if v.status is not Status.OK
-    ] == []
-    assert all(verdict.items > 0 for verdict in verdicts)
-
-
 def operations(name):
-    return [op for op in catalog.find(name).ops if op != "exp"]
+    return [op for op in catalog.find(name).ops if OPERATIONS[op].chained]
 
 
 @pytest.mark.parametrize("name", FIELDS)
@@ -61,7 +52,7 @@ def test_a_width_that_does_not_divide_among_the_lanes(name, lanes, target):
     assert_right(selecting.matrix([spec], ops, [hex(2**544 - 1)], "run"), target)
 
 
-@pytest.mark.parametrize("name", [name for name in FIELDS if "exp" in catalog.find(name).ops])
+@pytest.mark.parametrize("name", ["gmp", "cios", *LANES])
 def test_exponentiation_by_each_method(name, target):
     methods = catalog.find(name).knobs["method"].values
     for method, binding in zip(methods, ["item", "run"], strict=True):

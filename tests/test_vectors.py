@@ -15,7 +15,7 @@ from limbench.harness.numbers import from_words
 from limbench.harness.operations import operation
 from limbench.harness.session import Session
 from limbench.harness.worker import Worker
-from support import FAULTY
+from support import FAULTY, FIELDS
 
 SM2 = params.resolve("sm2")
 WIDEST = {"schoolbook": 544, "madc": 544, "sos": 544, "cios": 2048}
@@ -33,7 +33,7 @@ def evaluate(spec, op, modulus, rows, backend):
     return [result and result[0] for result in results]
 
 
-@pytest.mark.parametrize("name", catalog.directories())
+@pytest.mark.parametrize("name", FIELDS)
 def test_openssl_products_and_squares(name, target, vectors, record_property):
     cases = [("mul", c["M"], (c["A"], c["B"]), c["ModMul"]) for c in stanzas(vectors, "ModMul")]
     cases += [("sqr", c["M"], (c["A"],), c["ModSqr"]) for c in stanzas(vectors, "ModSqr")]

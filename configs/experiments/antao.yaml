@@ -10,7 +10,7 @@ matrices:
       - "ladder-type2:version=optimised,extension=shenoy,per-block=1"
       - "ladder-type2:version=optimised,extension=kawamura,per-block=1"
       - "ladder-type2:version=tuned,extension=shenoy"
-      - "jacobian:method=binary,scalars=public,inversion=fermat"
+      - "jacobian:field=schoolbook,method=binary,scalars=public,inversion=fermat"
     ops: [point-mul]
     params: [p224]
   - variants:

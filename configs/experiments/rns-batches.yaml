@@ -7,7 +7,7 @@ matrices:
       - "rns:first=bajard,second=shenoy,method=binary"
     ops: exp
     params: [rand1024, rand2048]
-  - variants: ["jacobian:method=binary,scalars=public,inversion=fermat"]
+  - variants: ["jacobian:field=schoolbook,method=binary,scalars=public,inversion=fermat"]
     ops: point-mul
     params: p224
 # A GPU of 132 multiprocessors has 528 schedulers, and an item is a warp.

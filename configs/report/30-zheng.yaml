@@ -59,6 +59,18 @@ exhibits:
       - {title: "square, proposed", variant: madc, op: wide-sqr, params: rand256, published: [6.0011 G/s, 2.3889 µs]}
       - {title: "modular square, traditional", variant: "schoolbook:reduction=solinas", op: sqr, params: sm2, published: [5.1661 G/s, 2.7750 µs]}
       - {title: "modular square, proposed", variant: "madc:reduction=solinas", op: sqr, params: sm2, published: [5.9928 G/s, 2.3922 µs]}
+  zheng-table-2:
+    table: published
+    published_on: GTX Titan
+    caption: >-
+      The paper's own column of Table 2. It says of its point multiplication only that it is simple
+      and takes one thread, so ours is mixed double-and-add with Fermat's inversion.
+    columns:
+      - {title: throughput, column: ops_per_s}
+    rows:
+      - {title: modular product, variant: "madc:reduction=solinas", op: mul, params: sm2, published: [3.3837 G/s]}
+      - {title: modular square, variant: "madc:reduction=solinas", op: sqr, params: sm2, published: [5.9928 G/s]}
+      - {title: point multiplication, variant: "jacobian:field=madc,method=binary", op: point-mul, params: sm2, published: [391.595 k/s]}
   zheng-figure-3:
     figure: additions
     mix: [64 IMAD + 64 IMAD.HI, 64 IMAD.WIDE]

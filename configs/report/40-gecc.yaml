@@ -5,7 +5,7 @@ citation: >-
 text: >-
   The paper finds that the count of IMAD instructions decides a product's speed, and minimises it.
   Here its SOS is sos, its DPF-1 is dpf with the published split, and its CGBN-n is cgbn-style on
-  n lanes: our own code in those styles. Its curve operations are not reproduced.
+  n lanes: our own code in those styles.
 claims:
   - claim: SOS takes only the multiplications that theory requires.
     published: "136"

@@ -56,7 +56,7 @@ claims:
     otherwise: At 2048 bits a thread has too few registers, and its operands go through local memory.
   - claim: A point multiplication on P-224 has a higher throughput than a 1024-bit exponentiation.
     published: 1.7 times
-    of: {variant: &point "jacobian:method=binary,scalars=public,inversion=fermat", op: point-mul, params: p224}
+    of: {variant: &point "jacobian:field=schoolbook,method=binary,scalars=public,inversion=fermat", op: point-mul, params: p224}
     over: {variant: *cios, op: exp, params: rand1024}
     at_least: 1.02
 exhibits:

@@ -50,7 +50,7 @@ claims:
     at_least: 1.02
   - claim: Version K has a tenth of the latency of a thread for each point.
     published: 10 times, on an 8800 GTS
-    of: {variant: &one-thread "jacobian:method=binary,scalars=public,inversion=fermat", op: point-mul, params: p224, column: latency_s}
+    of: {variant: &one-thread "jacobian:field=schoolbook,method=binary,scalars=public,inversion=fermat", op: point-mul, params: p224, column: latency_s}
     over: {variant: *k1, op: point-mul, params: p224, column: latency_s}
     at_least: 5
     otherwise: >-

@@ -48,9 +48,9 @@ struct FixedBase {
 
   // The argument of digits.cuh needs a large n, and the loop below three windows.
   static constexpr bool kBitwise = Bits == 1 || Curve::kWords == 1;
-  using Table = GeneratorTable<Curve, kBitwise ? 1 : Bits, !kBitwise && !Secret>;
   static constexpr bool kShuffles =
-      Secret && Curve::kLanes == 1 && Table::kWindowEntries >= kWarpThreads;
+      !kBitwise && Secret && Curve::kLanes == 1 && 1 << (Bits - 1) >= kWarpThreads;
+  using Table = GeneratorTable<Curve, kBitwise ? 1 : Bits, !kBitwise && !Secret, kShuffles>;
 
   curves::Points<Curve> table;
 
@@ -86,7 +86,7 @@ struct FixedBase {
     const u64 first = window * Table::kWindowEntries;
     Affine found;
     if constexpr (kShuffles) {
-      found = across_the_warp<kEntries>(&table[first], digit.index);
+      found = Tiles(table.data).template get<kEntries>(first, digit.index);
     } else if constexpr (Secret) {
       found = scan<kEntries>(group, digit.index, [&](u32 i) { return table[first + i]; });
     } else {

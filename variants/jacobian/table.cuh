@@ -10,11 +10,13 @@
 
 #include "bitwise.cuh"
 #include "limbench/curves/engine.cuh"
+#include "lookup.cuh"
 
 namespace limbench::jacobian {
 
-// With WideTop the top window may have one bit more, if that saves a window.
-template <class Curve, int Bits, bool WideTop = false>
+// With WideTop the top window may have one bit more, if that saves a window. With Tiled it is to be
+// read through Tiles.
+template <class Curve, int Bits, bool WideTop = false, bool Tiled = false>
 class GeneratorTable {
   using Affine = typename Curve::Point;
 
@@ -67,8 +69,11 @@ class GeneratorTable {
       const Affine base = bases.data ? bases[window] : curve.generator(group.field);
       const auto [x, y, z] =
           double_and_add<false>(group, group, base, bases.data ? Bits + WideTop : kTopBit + 1, k);
-      if (const Affine point = scale<Curve>(group.field, {x, y}, group.field.inverse(z));
-          !row.is_spare()) {
+      const Affine point = scale<Curve>(group.field, {x, y}, group.field.inverse(z));
+      if (row.is_spare()) return;
+      if (Tiled && bases.data) {
+        Tiles(results.data).set(row.target, point);
+      } else {
         results[row.target] = point;
       }
     }
