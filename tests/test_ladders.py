@@ -25,13 +25,12 @@ TYPE_ONE = "ladder-type1:version=optimised"
 # Its p is one of the 16-bit channels, its order is longer than p, and its generator has x = 0.
 SMALL_CURVE = "65521:-3:3:0:64894:65563"
 
-# The host back end is slow. These have three teams, two and one; Algorithm 2 with two passes and
-# three; and each extension in each kernel.
-ON_THE_HOST = {
+# What the host checks unasked: each kernel, each extension of the tuned one, and a set of products
+# that does not divide among its teams.
+QUICK = {
     (TUNED, "p224"): OPS,
     (f"{TUNED},extension=shenoy", "p256"): ["ecdh"],
     (TUNED, "p384"): ["point-mul"],
-    (TUNED, "p521"): ["base-mul"],
     (VERSION_K, "p256"): ["point-mul", "ecdh"],
     (TYPE_ONE, "p192"): ["point-mul"],
 }
@@ -40,6 +39,7 @@ EVERY_CURVE = [
     *((TYPE_ONE, name) for name in ("p192", "p224", "p256", "sm2")),
     ("ladder-type2:version=optimised,extension=shenoy", "p384"),
 ]
+CELLS = [*QUICK, *(pytest.param(*c, marks=pytest.mark.slow) for c in EVERY_CURVE if c not in QUICK)]
 
 
 def ladder_cases(op, curve):
@@ -67,12 +67,10 @@ def sample(cases, ordinary):
     return [*(case for case in cases if case.special), *drawn]
 
 
-@pytest.mark.parametrize(("spec", "name"), dict.fromkeys([*ON_THE_HOST, *EVERY_CURVE]))
+@pytest.mark.parametrize(("spec", "name"), CELLS)
 def test_public_vectors_and_exceptional_cases(vectors, backend, spec, name):
-    if backend == "host" and (spec, name) not in ON_THE_HOST:
-        pytest.skip("on the host, the experiment every-ladder checks this cell")
     curve = params.resolve(name).curve
-    for op in ON_THE_HOST[spec, name] if backend == "host" else OPS:
+    for op in QUICK.get((spec, name), OPS) if backend == "host" else OPS:
         published = curve_vectors.cases(vectors, op, name)
         assert published or name == "sm2"
         if backend == "host":
