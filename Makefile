@@ -33,7 +33,9 @@ test: .venv/installed
 	$(BIN)/python -m pytest --numprocesses auto --dist worksteal
 
 check-all: .venv/installed
-	$(BIN)/limbench check --experiment everything
+	status=0; for each in configs/experiments/every*.yaml; do \
+	  $(BIN)/limbench check --experiment $$each || status=1; \
+	done; exit $$status
 
 lint: .venv/linters
 	$(BIN)/ruff check .
