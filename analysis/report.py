@@ -17,8 +17,10 @@ from limbench.analysis import (
     setting_figures,
     speed_figures,
     speeds,
+    standings,
     step_figures,
     style,
+    sustained,
     trade_off,
 )
 from limbench.analysis.evidence import Evidence
@@ -28,6 +30,7 @@ from limbench.harness import paths, store
 from limbench.harness.progress import bar
 
 _FIGURES: dict[str, Callable[[Evidence, Options], speed_figures.Drawn]] = {
+    "standings": standings.figure,
     "bars": speed_figures.bars,
     "lines": speed_figures.lines,
     "settings": setting_figures.settings,
@@ -47,6 +50,7 @@ _TABLES: dict[str, Callable[[Evidence, Options], Table]] = {
     "counters": report_tables.counters,
     "published": report_tables.published,
     "blocks": blocks.table,
+    "sustained": sustained.table,
 }
 _STALE_NOTE = f"{speeds.STALE} Stale: the source has changed since this was measured."
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 
-from limbench.harness import check
+from limbench.harness import check, sustain
 from limbench.harness.abi import Kernel, OutOfMemoryError
 from limbench.harness.build import HOST, recipe_for
 from limbench.harness.cells import Cell, Verdict
@@ -30,6 +30,8 @@ class Method:
     rounds: int = MIN_ROUNDS
     energy: bool = False
     time_limit: float = DEFAULT_TIME_LIMIT
+    sustain: float = 0.0
+    """The seconds of unbroken load on each cell, after its rounds."""
 
 
 @dataclass
@@ -40,6 +42,8 @@ class Outcome:
     kernel: Kernel = field(default_factory=Kernel)
     timers: list[Timer] = field(default_factory=list)
     ops_per_joule: dict[int, float] = field(default_factory=dict)
+    """By batch size."""
+    sustained: dict[int, list[sustain.Stretch]] = field(default_factory=dict)
     """By batch size."""
     worker: Worker | None = None
     shortage: str = ""
@@ -107,10 +111,13 @@ def _compare(rivals: list[Outcome], gpu: Gpu | None, method: Method) -> None:
                 with outcome.at_stake():
                     wave = wave_of(outcome.cell, outcome.kernel, gpu)
                     outcome.timers = timers_for(worker, outcome.cell.problem, wave, method.batches)
-        _rounds(rivals, method.rounds)
+        take_rounds(rivals, method.rounds)
         for outcome in rivals if method.energy else []:
             with outcome.at_stake():
                 _energy(outcome)
+        for outcome in rivals if method.sustain else []:
+            with outcome.at_stake():
+                _sustain(outcome, method.sustain)
 
 
 def wave_of(cell: Cell, kernel: Kernel, gpu: Gpu | None) -> int:
@@ -123,7 +130,7 @@ def wave_of(cell: Cell, kernel: Kernel, gpu: Gpu | None) -> int:
     return max(1, gpu.resident_threads(used.registers if used else 64) // kernel.lanes)
 
 
-def _rounds(rivals: list[Outcome], rounds: int) -> None:
+def take_rounds(rivals: list[Outcome], rounds: int) -> None:
     turns = [(outcome, timer) for outcome in rivals for timer in outcome.timers]
     wanted = {id(timer): rounds for _, timer in turns}
     shuffler = random.Random(0)
@@ -137,6 +144,12 @@ def _rounds(rivals: list[Outcome], rounds: int) -> None:
                     if number == 0 and timer.seconds > _SLOW_SECONDS:
                         wanted[id(timer)] = _SLOW_ROUNDS
                     timer.take_sample(verified=number == wanted[id(timer)] - 1)
+
+
+def _sustain(outcome: Outcome, seconds: float) -> None:
+    if timers := outcome.timers_of(Figure.THROUGHPUT):
+        largest = max(timers, key=lambda timer: timer.batch)
+        outcome.sustained[largest.batch] = sustain.hold(largest, seconds)
 
 
 def _energy(outcome: Outcome) -> None:

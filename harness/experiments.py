@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from limbench.harness import catalog, ledgers, paths
+from limbench.harness import catalog, ledgers, paths, sustain
 from limbench.harness.catalog import Configuration, Selection
 from limbench.harness.cells import Cell, expand, thinned
 from limbench.harness.documents import Node, read_yaml
@@ -26,6 +26,7 @@ class Experiment:
     openssl: bool
     blocks: dict[Cell, list[int]]
     """The cells that are timed in the application, with the sizes of their blocks."""
+    sustain: float = 0.0
 
 
 def files() -> dict[str, Path]:
@@ -39,12 +40,15 @@ def load(name: str) -> Experiment:
     is_path = name.endswith((".yaml", ".yml"))
     path = Path(name) if is_path else files()[one_of("experiment", name, files())]
     keys = read_yaml(path).fields(
-        ["summary", "matrices"], ["batches", "energy", "archs", "openssl"]
+        ["summary", "matrices"], ["batches", "energy", "archs", "openssl", "sustain"]
     )
     placed = [(cell, matrix) for matrix in keys["matrices"].items() for cell in _cells(matrix)]
     batches = [node.integer() for node in keys["batches"].items()] if "batches" in keys else []
     if min(batches, default=1) < 1:
         raise keys["batches"].error("a batch has at least one item")
+    seconds = keys["sustain"].number() if "sustain" in keys else 0.0
+    if not 0 <= seconds <= sustain.LONGEST:
+        raise keys["sustain"].error(f"sustain is from 0 to {sustain.LONGEST:.0f} seconds")
     return Experiment(
         path.stem,
         path,
@@ -59,6 +63,7 @@ def load(name: str) -> Experiment:
             for cell, matrix in placed
             if (node := matrix.entries().get("blocks"))
         },
+        seconds,
     )
 
 

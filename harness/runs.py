@@ -19,6 +19,7 @@ from limbench.harness import (
     pipes,
     recording,
     store,
+    sustain,
 )
 from limbench.harness.bench import Method, Outcome
 from limbench.harness.build import HOST
@@ -53,14 +54,14 @@ def make_run(
     beside = [c for path in peer_paths if path.is_dir() for c in peers.cells_beside(path, cells)]
     figures = [row for path in peer_paths if not path.is_dir() for row in peers.read_figures(path)]
     cells = [*cells, *beside]
-    _require_distinct(cells)
+    require_distinct(cells)
     on_gpu = any(cell.configuration.variant.on_gpu and not cell.refusal() for cell in cells)
     instead = "Only variants for the CPU, such as gmp, can be timed here; check needs no GPU."
     device = gpu.require(instead) if on_gpu else gpu.find()
     gpu_name = device.name if device else recording.NO_GPU
     if other := next((row["gpu"] for row in figures if row.get("gpu", gpu_name) != gpu_name), None):
         raise UsageError(f"a peer's figure is from {other}, and this run's GPU is {gpu_name}")
-    _require_writable(results)
+    require_writable(results)
 
     target = device.arch if device else HOST
     built = check.build_all(cells, target)
@@ -104,6 +105,8 @@ def make_run(
     if block_times:
         files["blocks.csv"] = store.csv_text(each.as_row() for each in block_times)
         samples += [row for each in block_times for row in each.sample_rows()]
+    if loads := [(each.cell, *load) for each in timed for load in each.sustained.items()]:
+        files[sustain.FILE_NAME] = store.csv_text(row for x in loads for row in sustain.rows(*x))
     verdicts = [outcome.verdict for outcome in outcomes]
     backend = check.backend_of(target)
     files |= {
@@ -120,7 +123,7 @@ def make_run(
     return Made(verdicts, store.seal(directory, manifest, files), backend, bool(shortage))
 
 
-def _require_distinct(cells: Sequence[Cell]) -> None:
+def require_distinct(cells: Sequence[Cell]) -> None:
     homes: dict[str, Path] = {}
     for variant in (cell.configuration.variant for cell in cells):
         if homes.setdefault(variant.name, variant.directory) != variant.directory:
@@ -130,7 +133,7 @@ def _require_distinct(cells: Sequence[Cell]) -> None:
             )
 
 
-def _require_writable(results: Path) -> None:
+def require_writable(results: Path) -> None:
     """Before the measuring, not after it."""
     nearest = next(place for place in (results, *results.absolute().parents) if place.exists())
     try:

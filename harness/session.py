@@ -110,13 +110,19 @@ class Session:
         for column in loaded.results.columns:
             column.view(np.uint8).fill(abi.POISON)
 
-    def time_launch(self, number: int, launch: Launch) -> Sample:
+    def time_launch(self, number: int, launch: Launch, launches: int = 1) -> Sample:
+        """Of so many in a row."""
         job = self._jobs[number].job
+
+        def enqueue() -> None:
+            for _ in range(launches):
+                job.launch(launch)
+
         if self._watch is None:
             start = time.perf_counter()
-            job.launch(launch)
+            enqueue()
             return Sample(time.perf_counter() - start)
-        self._watch.start(lambda: job.launch(launch))
+        self._watch.start(enqueue)
         reading = self._sensors.read()  # while the kernel runs
         seconds = self._watch.seconds()
         if self._watch.seconds_until_idle() > max(_STRAY_SECONDS, 10 * seconds):

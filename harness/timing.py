@@ -104,13 +104,15 @@ class Timer:
             self.worker.call(Session.poison, self.job)
         self.samples.append(self.run())
         if verified:
-            got, unwritten = self.worker.call(Session.results, self.job)
-            setting = f"the timed launch ({self.batch} items, {self.launch.chain} steps)"
-            if unwritten:
-                raise VariantError(Status.WRONG, f"{unwritten} items are unwritten after {setting}")
-            _answers(self.problem, self._rows, self.launch.chain).require(
-                got, f"a sample of {setting}"
-            )
+            self.verify("the timed launch")
+
+    def verify(self, what: str) -> None:
+        """Raises unless the job holds right results."""
+        got, unwritten = self.worker.call(Session.results, self.job)
+        setting = f"{what} ({self.batch} items, {self.launch.chain} steps)"
+        if unwritten:
+            raise VariantError(Status.WRONG, f"{unwritten} items are unwritten after {setting}")
+        _answers(self.problem, self._rows, self.launch.chain).require(got, f"a sample of {setting}")
 
 
 def timers_for(
@@ -138,6 +140,17 @@ def timers_for(
         batch = min(largest.operations, _MAX_CPU_ROUND_TRIP)  # enough to hide the threads' start
     whole = Timer(worker, problem, Figure.END_TO_END, batch, replace(largest.launch, chain=1))
     return [*timers, single, whole]
+
+
+def glance(worker: Worker, problem: Problem, wave: int) -> float:
+    """Operations a second, roughly: from one launch of the plainest shape, which is not checked."""
+    if rehearsal := problem.op.family.rehearsal(problem):
+        timer, ratio = _throughput(worker, rehearsal[0], wave), rehearsal[1]
+    else:
+        timer, ratio = _filling(worker, problem, wave), 1
+    seconds = ratio * timer.run().seconds
+    timer.close()
+    return timer.operations / seconds
 
 
 def _rehearsed(

@@ -4,9 +4,43 @@ text: >-
   what its busiest pipe would allow if nothing else were in the way. A variant marked "run" reads
   its modulus at run time; the others have it compiled in.
 exhibits:
+  standings:
+    figure: standings
+    caption: >-
+      Our fastest kernel for each problem, the best peer of the same run, and the IMAD wall. The wall
+      is the measured rate of the integer multiplier over the word products that schoolbook
+      arithmetic needs; on curves that count depends on the algorithm, so they have none. Ours are
+      constant-time, except for public scalars, verification and ECM.
+    rows:
+      - {title: "mul, 256 bits", op: mul, params: rand256}
+      - {title: "sqr, 256 bits", op: sqr, params: rand256}
+      - {title: "mul, BN254", op: mul, params: bn254}
+      - {title: "sqr, BN254", op: sqr, params: bn254}
+      - {title: "mul, SM2", op: mul, params: sm2}
+      - {title: "sqr, SM2", op: sqr, params: sm2}
+      - {title: "mul, secp256k1", op: mul, params: secp256k1}
+      - {title: "sqr, secp256k1", op: sqr, params: secp256k1}
+      - {title: "mul, 384 bits", op: mul, params: rand384}
+      - {title: "mul, BLS12-381", op: mul, params: bls12-381}
+      - {title: "exp, 1024 bits", op: exp, params: rand1024, binding: item}
+      - {title: "exp, 2048 bits", op: exp, params: rand2048, binding: item}
+      - {title: "exp, 4096 bits", op: exp, params: rand4096, binding: item}
+      - {title: "point-mul, SM2", op: point-mul, params: sm2}
+      - {title: "point-mul, secp256k1", op: point-mul, params: secp256k1}
+      - {title: "base-mul, SM2", op: base-mul, params: sm2}
+      - {title: "base-mul, secp256k1,\npublic scalars", op: base-mul, params: secp256k1, timing: variable}
+      - {title: "sign, SM2", op: sm2-sign, params: sm2}
+      - {title: "verify, SM2", op: sm2-verify, params: sm2}
+      - {title: "sign, P-256", op: ecdsa-sign, params: p256}
+      - {title: "verify, P-256", op: ecdsa-verify, params: p256}
+      - {title: "verify, secp256k1", op: ecdsa-verify, params: secp256k1}
+      - {title: "ECM, 280 bits", op: ecm, params: ecm280, binding: run}
   ranking:
     table: ranking
     caption: The fastest configuration for each operation and modulus, and the fastest peer in the same run.
+  sustained:
+    table: sustained
+    caption: Speed, clock and power under unbroken load, beside the speed in the same run's short rounds.
   mul-by-variant:
     figure: bars
     op: mul

@@ -46,6 +46,12 @@ def bench(
         bool, typer.Option("--profile", help="Add Nsight Compute's counters.")
     ] = False,
     energy: Annotated[bool, typer.Option("--energy", help="Add operations per joule.")] = False,
+    sustain: Annotated[
+        float | None,
+        typer.Option(
+            metavar="SECONDS", help="Then load each cell for so long, recording clock and power."
+        ),
+    ] = None,
     openssl: Annotated[
         bool, typer.Option("--openssl", help="Add OpenSSL on every core, where it has the work.")
     ] = False,
@@ -57,25 +63,29 @@ def bench(
 
     What is not named takes its default: mul, rand256, and each knob's first value that fits.
     """
-    from limbench.analysis import blocks, speeds
+    from limbench.analysis import blocks, speeds, sustained
     from limbench.analysis.stored import Run
     from limbench.harness import experiments
     from limbench.harness.bench import Method
     from limbench.harness.errors import Status
     from limbench.harness.runs import make_run
+    from limbench.harness.sustain import LONGEST
 
     if not variants and not experiment:
         raise UsageError("bench needs variants, or --experiment. `limbench list` shows them.")
+    if sustain is not None and not 0 <= sustain <= LONGEST:
+        raise UsageError(f"--sustain is from 0 to {LONGEST:.0f} seconds, not {sustain:g}")
     block_sizes = {}
     if experiment:
         declared = experiments.load(experiment)
         openssl, block_sizes = openssl or declared.openssl, declared.blocks
         batch, energy = batch or declared.batches, energy or declared.energy
+        sustain = declared.sustain if sustain is None else sustain
     made = make_run(
         options.cells(variants, op, params, binding, experiment),
         results,
         Path(experiment).stem if experiment else "bench",
-        Method(list(dict.fromkeys(batch or [])), rounds, energy, time_limit),
+        Method(list(dict.fromkeys(batch or [])), rounds, energy, time_limit, sustain or 0),
         peer_paths=peer or [],
         profile=profile,
         with_openssl=openssl,
@@ -83,6 +93,7 @@ def bench(
     )
     run = Run(made.directory)
     shown = [speeds.table(speeds.ranked(run.measurements)), blocks.table_of(blocks.newest([run]))]
+    shown.append(sustained.table_of(sustained.newest([run])))
     print("\n".join(table.plain() for table in shown if table.rows), end="")
     for verdict in made.verdicts:
         if verdict.status is Status.UNSUPPORTED:

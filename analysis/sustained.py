@@ -1,0 +1,86 @@
+"""What became of each cell's speed, clock and power under sustained load."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import pandas as pd
+
+from limbench.analysis import speeds, units
+from limbench.analysis.evidence import Evidence, matches
+from limbench.analysis.plan import Options
+from limbench.analysis.stored import Run, is_stale, key_of
+from limbench.analysis.tables import Table
+from limbench.harness import sustain
+from limbench.harness.errors import Status
+from limbench.harness.store import KEY
+
+_SENSORS = ["sm_clock_mhz", "power_w", "temperature_c"]
+_NOTE = (
+    "Sustained rates are by the wall clock, pauses included. "
+    "Power is the median over the second half of the load."
+)
+
+
+def newest(runs: Iterable[Run]) -> list[dict[str, Any]]:
+    """Each cell's last load, with its measurement from the same run. The runs are oldest first."""
+    kept: dict[tuple[str, ...], dict[str, Any]] = {}
+    for run in runs:
+        for cell in run.cells.to_dict("records"):
+            if Status(cell["status"]).failed:
+                kept.pop(key_of(cell), None)
+        for _, load in run.table(sustain.FILE_NAME, KEY).groupby(list(KEY), sort=False):
+            first = load.iloc[0]
+            row = next(
+                run.sourced(each)
+                for each in run.measurements.to_dict("records")
+                if key_of(each) == key_of(first) and each["batch"] == first["batch"]
+            )
+            kept[key_of(row)] = {**row, **_summary(load), "stale": is_stale(row)}
+    return sorted(kept.values(), key=lambda r: (r["op"], r["bits"], r["params"], -r["sustained"]))
+
+
+def _summary(load: pd.DataFrame) -> dict[str, Any]:
+    seconds = load["elapsed_s"].max()
+    sensors = load.reindex(columns=_SENSORS)
+    last = load["elapsed_s"] > seconds - 1
+    spans = load["elapsed_s"] - load["elapsed_s"].shift(fill_value=0)
+    late_power = sensors.loc[load["elapsed_s"] > seconds / 2, "power_w"].dropna()
+    return {
+        "seconds": seconds,
+        "sustained": load["operations"].sum() / seconds,
+        "at_the_end": load.loc[last, "operations"].sum() / spans[last].sum(),
+        "lowest_clock": float(sensors["sm_clock_mhz"].min()),
+        "power": late_power.median() if len(late_power) else None,
+        "hottest": float(sensors["temperature_c"].max()),
+        "throttled": " ".join(sorted(set(" ".join(load["flags"]).split()))),
+    }
+
+
+def _whole(value: Any, unit: str) -> str:
+    return units.ABSENT if units.is_absent(value) else f"{value:.0f} {unit}"
+
+
+def table_of(rows: list[dict[str, Any]]) -> Table:
+    cells = [
+        {
+            "variant": speeds.name_of(row) + speeds.STALE * row["stale"],
+            "op": row["op"],
+            "params": units.short(row["params"]),
+            "binding": speeds.binding_of(row),
+            "load": f"{row['seconds']:.1f} s",
+            "in rounds": units.rate(row["ops_per_s"], 4),
+            "sustained": units.rate(row["sustained"], 4),
+            "last second": units.rate(row["at_the_end"], 4),
+            "kept": f"{100 * row['sustained'] / row['ops_per_s']:.1f}%",
+            "lowest clock": _whole(row["lowest_clock"], "MHz"),
+            "power": _whole(row["power"], "W"),
+            "hottest": _whole(row["hottest"], "\u00b0C"),
+            "throttled": row["throttled"] or units.ABSENT,
+        }
+        for row in rows
+    ]
+    return Table(list(cells[0]) if cells else [], [list(row.values()) for row in cells], [_NOTE])
+
+
+def table(evidence: Evidence, options: Options) -> Table:
+    return table_of([row for row in newest(evidence.runs) if matches(row, options)])
