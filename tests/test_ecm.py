@@ -2,7 +2,6 @@
 
 import csv
 import json
-import os
 from functools import reduce
 from math import lcm
 
@@ -16,12 +15,12 @@ from limbench.harness.errors import Status, UsageError, VariantError
 from limbench.harness.evaluate import Evaluator
 from limbench.harness.judge import Cases, request_for
 from limbench.harness.operations import operation
+from limbench.harness.problems import Form
 from limbench.harness.session import Session
-from limbench.harness.timing import Figure, timers_for
+from limbench.harness.timing import Figure, load_for, timers_for
 from limbench.harness.worker import Worker
 from support import limbench
 
-LONG = pytest.mark.skipif(not os.environ.get("LIMBENCH_LONG"), reason="set LIMBENCH_LONG to run it")
 P, Q = 1000003, 2**61 - 1
 
 
@@ -67,7 +66,7 @@ def test_each_schedule_agrees_with_gmp(spec, modulus, binding, target):
     assert verdict.items > 0
 
 
-@LONG
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["fp32", "twin"])
 def test_the_fields_are_exact_at_their_widest(name, target):
     cells = selecting.matrix([name], ["sub", "mul"], [hex(2**288 - 1)], "run")
@@ -99,9 +98,15 @@ def test_known_results(vectors, backend):
     assert count == (20 if backend == "cuda" else 14)
 
 
-@LONG
+@pytest.mark.slow
 def test_the_other_known_results_on_the_host(vectors):
     assert known_results(vectors, lambda case: not is_quick(case), "host") == 6
+
+
+def test_every_verified_item_of_a_timed_load_has_a_point():
+    (cell,) = selecting.matrix(["gmp"], ["ecm"], ["ecm280-b64"], "item")
+    _, rows = load_for(cell.problem, Form(), 48)
+    assert [any(cell.problem.answer(row)[1:]) for row in rows[::2]] == [True] * 24
 
 
 def test_eval_gives_each_kind_of_row_its_result(backend):

@@ -1,11 +1,11 @@
 """Stage 1 of the elliptic curve method."""
 
-import random
 from dataclasses import replace
 
 from limbench.harness import loads
 from limbench.harness.abi import Launch
 from limbench.harness.ecm import edwards
+from limbench.harness.errors import Status, VariantError
 from limbench.harness.families import ecm_operands
 from limbench.harness.judge import Cases, Trials, awkward_batches, pack
 from limbench.harness.params import DEFAULT_B1, Params
@@ -67,16 +67,18 @@ class StageOne(Family):
 
     def load(self, problem: Problem, form: Form, batch: int) -> loads.Known:
         """GMP takes seconds for a curve at the largest B1, so fewer items are known there."""
+        if problem.binding is Binding.RUN and ecm_operands.has_tiny_factor(problem.params.p):
+            raise VariantError(
+                Status.UNSUPPORTED,
+                "this modulus has a tiny factor, which leaves some curves no point to verify; "
+                f"time ecm on ecm{max(40, problem.params.bits)}",
+            )
         places = loads.places(batch)
         wanted = max(_FEWEST_KNOWN, len(places) * DEFAULT_B1 // problem.params.b1)
         if wanted < len(places):
             places = [i * (batch - 1) // (wanted - 1) for i in range(wanted)]
         rows = tuple(
-            ecm_operands.timed_row(
-                problem,
-                random.Random(f"known {i}"),
-                form if loads.is_edgy(i, len(places)) else None,
-            )
+            ecm_operands.known_row(problem, i, form if loads.is_edgy(i, len(places)) else None)
             for i in range(len(places))
         )
         if problem.params.b1 > _REHEARSAL_B1:

@@ -17,13 +17,14 @@ from limbench.harness.processes import across_cores
 _PIECE = 1 << 13
 _SMALL_PRIME = 65539
 """Small enough that a short scalar finds it on some curves."""
+_TINY_PRIMES = gmpy2.primorial(_SMALL_PRIME - 1)
 
 _made: dict[tuple[int, Binding], tuple[int, list[Path]]] = {}
 
 
 def has_tiny_factor(m: int) -> bool:
     """Modulo such a prime a short scalar may meet an exception of the addition law."""
-    return bool(gmpy2.gcd(m, gmpy2.primorial(_SMALL_PRIME - 1)) > 1)
+    return bool(gmpy2.gcd(m, _TINY_PRIMES) > 1)
 
 
 def _prime_below(limit: int) -> int:
@@ -87,13 +88,22 @@ def edge_rows(problem: Problem, form: Form, count: int) -> list[Row]:
     return rows + [(0, 0, 1, 1, m) for m in (p - 1, 1, 0)[: own * (1 + count // 8)]]
 
 
-def timed_row(problem: Problem, rng: random.Random, form: Form | None = None) -> Row:
-    """A curve with a = -1, and edges if there is a form. A modulus of its own is of full length."""
-    m, bits, own = problem.params.p, problem.params.bits, problem.binding is Binding.ITEM
-    if own:
-        m = composite(bits) if form else rng.getrandbits(bits) | 1 << bits - 1 | 1
+def known_row(problem: Problem, index: int, form: Form | None) -> Row:
+    """A timed curve whose result is checked, with edges if there is a form.
+
+    A modulus of its own has no tiny factor, modulo which the curve could be singular.
+    """
+    rng, m, bits = random.Random(f"known {index}"), problem.params.p, problem.params.bits
+    if own := problem.binding is Binding.ITEM:
+        m = composite(bits) if form else _full_length(bits, rng)
+        while has_tiny_factor(m):
+            m = _full_length(max(32, bits), rng)
     row = edgy(m, problem.params.words, form, rng) if form else ordinary(m, rng)
     return (*row, m) if own else row
+
+
+def _full_length(bits: int, rng: random.Random) -> int:
+    return rng.getrandbits(bits) | 1 << bits - 1 | 1
 
 
 def timed_columns(problem: Problem, count: int) -> dict[int, Path]:
@@ -111,7 +121,11 @@ def timed_columns(problem: Problem, count: int) -> dict[int, Path]:
 
 def _piece(problem: Problem, start: int, count: int) -> list[Words]:
     rng = random.Random(start)
-    rows = [timed_row(problem, rng) for _ in range(count)]
+    if problem.binding is Binding.ITEM:
+        moduli = (_full_length(problem.params.bits, rng) for _ in range(count))
+        rows = [(*ordinary(m, rng), m) for m in moduli]
+    else:
+        rows = [ordinary(problem.params.p, rng) for _ in range(count)]
     return [to_words(column, problem.params.words) for column in zip(*rows, strict=True)]
 
 
