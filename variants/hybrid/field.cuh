@@ -1,6 +1,8 @@
 // The fastest design for each modulus. The knob `design` chooses among them.
 #pragma once
 
+#include "paired/field.cuh"
+#include "signed_ends.cuh"
 #include "sos/generic_reduction.cuh"
 #include "special/field.cuh"
 
@@ -10,7 +12,13 @@ template <class Config>
 constexpr auto choose_design() {
   using Design = typename Config::Design;
   if constexpr (Config::design == Design::shaped) {
-    return std::type_identity<special::Field<Config>>{};
+    if constexpr (Config::modulus()[0] == 0xffffffff) {
+      return std::type_identity<SignedEndField<Config>>{};
+    } else {
+      return std::type_identity<special::Field<Config>>{};
+    }
+  } else if constexpr (Config::design == Design::paired) {
+    return std::type_identity<paired::Field<Config::kWords, 3>>{};
   } else {
     return std::type_identity<
         PositionalField<Config::kWords, Separated<sos::Product, sos::GenericReduction>>>{};

@@ -14,4 +14,5 @@ knobs:
     summary: which pipes do what
     values:
       shaped: {moduli: [sm2, p256, secp256k1], bindings: compile}
+      paired: {max_bits: 544, bindings: [compile, run]}
       integer: {max_bits: 544}
