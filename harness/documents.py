@@ -45,7 +45,7 @@ class Node:
 
     def integer(self) -> int:
         try:
-            return parse_integer(self.text())
+            return parse_integer(self.text().replace("\n", " "))
         except ValueError as error:
             raise self.error(f"{self.key}: {error}") from None
 
@@ -114,12 +114,21 @@ def read_yaml(path: Path) -> Node:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise UsageError(f"{path}{line}: not valid YAML: {error.problem}") from None
+        raise UsageError(f"{path}{line}: not valid YAML: {error.problem}{_hint(data)}") from None
     except yaml.YAMLError:
         raise UsageError(f"{path} is not UTF-8 or UTF-16 text") from None
     if root is None:
         raise UsageError(f"{path} is empty")
     return Node(path, root)
+
+
+def _hint(data: bytes) -> str:
+    """What an editor does not show."""
+    for character, name in (("\u00a0", "a no-break space"), ("\t", "a tab")):
+        if (at := data.find(character.encode())) >= 0:
+            line = data[:at].count(b"\n") + 1
+            return f". Line {line} has {name}, which YAML does not take for a space"
+    return ""
 
 
 def _limit_depth(path: Path, data: bytes) -> None:

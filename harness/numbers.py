@@ -11,9 +11,18 @@ Words = NDArray[np.uint32]
 
 MAX_DIGITS = 20_000
 
-_GROUPING = re.compile(r"(?<=\w)[_ \u00a0\u202f\u2009](?=\w)")
+_GROUPING = re.compile(r"(?<=\w)[_ \u00a0\u202f\u2009]+(?=\w)")
 _NUMBER = re.compile(r"([+-]?)(0[xX])?([0-9a-fA-F]+)")
-_ROUNDED = re.compile(r"[+-]?\d+([.,]\d+[eE][+-]?|[eE][+-])\d+")
+_CAUSES = {
+    r"\d+([.,]\d+[eE][+-]?|[eE][+-])\d+": (
+        "was rounded, as spreadsheets do; store the number as text"
+    ),
+    r"\d+([.,']\d+)+": (
+        "is not an integer: it has a decimal mark or thousands separators. "
+        "Write plain digits, or group them by _ or spaces"
+    ),
+}
+_FIFTEEN_DIGITS = re.compile(r"[+-]?[1-9][0-9]{11,13}[1-9]0{5,}")
 
 
 def parse_integer(text: str, *, bare_hex: bool = False, hex_hint: str = "write it as 0x...") -> int:
@@ -23,8 +32,9 @@ def parse_integer(text: str, *, bare_hex: bool = False, hex_hint: str = "write i
     match = _NUMBER.fullmatch(_GROUPING.sub("", text.strip()).replace("\u2212", "-"))
     shown = repr(text if len(text) <= 40 else text[:37] + "...")
     if match is None:
-        if _ROUNDED.fullmatch(text.strip()):
-            raise ValueError(f"{shown} was rounded, as spreadsheets do; store the number as text")
+        for pattern, cause in _CAUSES.items():
+            if re.fullmatch(f"[+-]?{pattern}", text.strip()):
+                raise ValueError(f"{shown} {cause}")
         raise ValueError(f"{shown} is not an integer" if text.strip() else "it is empty")
     sign, prefix, digits = match.groups()
     if prefix or bare_hex:
@@ -36,6 +46,11 @@ def parse_integer(text: str, *, bare_hex: bool = False, hex_hint: str = "write i
         piece = digits[start : start + 4000]
         value = value * 10 ** len(piece) + int(piece)
     return -value if sign == "-" else value
+
+
+def may_be_rounded(text: str) -> bool:
+    """A spreadsheet keeps 15 digits of a number, and may write zeros for the rest."""
+    return text.endswith("000") and bool(_FIFTEEN_DIGITS.fullmatch(_GROUPING.sub("", text)))
 
 
 def words_for(bits: int) -> int:

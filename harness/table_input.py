@@ -13,6 +13,8 @@ from pathlib import Path
 from typing import TextIO
 
 from limbench.harness.errors import UsageError
+from limbench.harness.numbers import may_be_rounded
+from limbench.harness.progress import say
 
 MAX_LINE_CHARACTERS = 1 << 20
 _MAX_LINES_ABOVE_HEADER = 100
@@ -40,6 +42,7 @@ class Table:
         self, file: TextIO, source: str, required: Sequence[str], optional: Sequence[str]
     ) -> None:
         self._file, self.source, self._line = file, source, 0
+        self._warned = False
         self.hex_rows = False
         """If set, a row `a,b` is two numbers. Otherwise it is the header of a joined file."""
         self._lines = self._read_lines()
@@ -68,9 +71,15 @@ class Table:
                 f"the row has {len(row)} cells, and the header has {len(self._header)}"
             )
         cells = {
-            name: row[at].strip() if at < len(row) else "" for name, at in self.positions.items()
+            name: _text(row[at]) if at < len(row) else "" for name, at in self.positions.items()
         }
-        return Record(self.source, self._line, cells, self.positions)
+        record = Record(self.source, self._line, cells, self.positions)
+        for name, text in cells.items():
+            if may_be_rounded(text) and not self._warned:
+                self._warned = True
+                doubt = "zeros follow 15 digits or so, as if a spreadsheet had rounded it"
+                say(f"warning: {record.error(name, doubt)}")
+        return record
 
     def _read_lines(self) -> Iterator[str]:
         while line := self._file.readline(MAX_LINE_CHARACTERS + 1):
@@ -105,6 +114,12 @@ class Table:
             raise UsageError(f"{self.source} is empty; it needs {needed}")
         missing = ", ".join(name for name in required if name not in best[1])
         raise UsageError(f"{self.source}, line {best[0]}: no column {missing}; it needs {needed}")
+
+
+def _text(cell: str) -> str:
+    """Without the marks by which a spreadsheet keeps a long number as text: '123 or ="123"."""
+    cell = cell.strip()
+    return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell.removeprefix("'")
 
 
 def _found(required: Sequence[str], names: list[str]) -> int:
