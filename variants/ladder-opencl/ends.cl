@@ -3,12 +3,12 @@
 //
 // Source:  Antão, Bajard and Sousa 2012, equations 3 and 5. Equation 3 loses its leading minus.
 R"cl(
-kernel void prepare(constant Constants* all, uint operation, uint items, global const Number* ks,
-                    global const Number* xs, global const Number* ys, global const uchar* given,
-                    global Start* starts) {
+kernel void prepare(global const Constants* all, uint operation, uint items,
+                    global const Number* ks, global const Number* xs, global const Number* ys,
+                    global const uchar* given, global Start* starts) {
   const size_t item = get_global_id(0);
   if (item >= items) return;
-  constant Modulus* in = &all->field;
+  global const Modulus* in = &all->field;
   const Number k = ks[item];
   Number plain_x = all->gx, plain_y = all->gy;
   if (operation != BASE_MUL) plain_x = xs[item], plain_y = ys[item];
@@ -34,8 +34,8 @@ kernel void prepare(constant Constants* all, uint operation, uint items, global 
 
 // Equation 5 modulo p, times a factor that all four coordinates share. The fractions xi_i / m_i are
 // added one at a time. Their sum is alpha plus the value over B, so alpha is the nearest integer.
-Number coordinate(constant Constants* all, global const ushort* xi) {
-  constant Modulus* in = &all->field;
+Number coordinate(global const Constants* all, global const ushort* xi) {
+  global const Modulus* in = &all->field;
   Number numerator = small(0), denominator = small(1);
   uint fraction = 1 << 15;
 #pragma unroll 1
@@ -48,12 +48,12 @@ Number coordinate(constant Constants* all, global const ushort* xi) {
   return sub(in, mul(in, small(1), numerator), mul(in, small(fraction >> 16), denominator));
 }
 
-kernel void recover(constant Constants* all, uint operation, uint items, global const Start* starts,
-                    global const End* ends, global Number* xs, global Number* ys,
-                    global uchar* statuses) {
+kernel void recover(global const Constants* all, uint operation, uint items,
+                    global const Start* starts, global const End* ends, global Number* xs,
+                    global Number* ys, global uchar* statuses) {
   const size_t item = get_global_id(0);
   if (item >= items) return;
-  constant Modulus* in = &all->field;
+  global const Modulus* in = &all->field;
   const Number x_g = starts[item].base_x, y_g = starts[item].base_y;
   const Number xp = coordinate(all, ends[item].xi[0]), zp = coordinate(all, ends[item].xi[1]);
   Number x = xp, y = small(0), z = zp;
@@ -62,7 +62,8 @@ kernel void recover(constant Constants* all, uint operation, uint items, global 
   // Q = P + G is at infinity that fails, and P is -G.
   if (operation != ECDH) {
     const Number xq = coordinate(all, ends[item].xi[2]), zq = coordinate(all, ends[item].xi[3]);
-    const Number gz = mul(in, x_g, zp), gap = sub(in, gz, xp), bzz = mul(in, all->b, mul(in, zp, zp));
+    const Number gz = mul(in, x_g, zp), gap = sub(in, gz, xp);
+    const Number bzz = mul(in, all->b, mul(in, zp, zp));
     const Number cross = sub(in, mul(in, x_g, xp), mul(in, all->three, zp));
     const Number inner = add(in, add(in, bzz, bzz), mul(in, cross, add(in, gz, xp)));
     const Number above = sub(in, mul(in, zq, inner), mul(in, xq, mul(in, gap, gap)));

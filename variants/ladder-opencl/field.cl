@@ -33,19 +33,19 @@ Number subtract_once(Number x, int top, Number p) {
   return select_number(top < 0, x, difference);
 }
 
-Number add(constant Modulus* in, Number a, Number b) {
+Number add(global const Modulus* in, Number a, Number b) {
   const int carry = combine(&a, 1, b);
   return subtract_once(a, carry, in->p);
 }
 
-Number sub(constant Modulus* in, Number a, Number b) {
+Number sub(global const Modulus* in, Number a, Number b) {
   const bool negative = combine(&a, -1, b) < 0;
   combine(&a, 1, select_number(negative, in->p, small(0)));
   return a;
 }
 
 // a b / 2^(32 WORDS), for any a, with the product and the reduction of each row in one pass.
-__attribute__((noinline)) Number mul(constant Modulus* in, Number a, Number b) {
+__attribute__((noinline)) Number mul(global const Modulus* in, Number a, Number b) {
   Number sum = small(0);
   ulong top = 0;
 #pragma unroll 1
@@ -66,10 +66,10 @@ __attribute__((noinline)) Number mul(constant Modulus* in, Number a, Number b) {
 }
 
 // Takes any integer into the field's form. A product by a plain number takes it out again.
-Number load(constant Modulus* in, Number x) { return mul(in, x, in->r_squared); }
+Number load(global const Modulus* in, Number x) { return mul(in, x, in->r_squared); }
 
 // x^(p - 2). It branches on p alone.
-Number invert(constant Modulus* in, Number x) {
+Number invert(global const Modulus* in, Number x) {
   Number exponent = in->p, power = load(in, small(1));
   combine(&exponent, -1, small(2));
 #pragma unroll 1

@@ -46,7 +46,7 @@ INLINED void step_up(const Lane* in, Residues u, Residues b, Residues x_g, Point
 // Takes (infinity, G) to (k G, k G + G), so the scalar may have leading zeros. The spare
 // multiplications of the last group repeat the last item, to keep its barriers.
 kernel __attribute__((reqd_work_group_size(LANES * PER_BLOCK, 1, 1)))
-void ladder(constant Constants* all, uint items, global const Start* starts, global End* ends) {
+void ladder(global const Constants* all, uint items, global const Start* starts, global End* ends) {
   local Mu mu;
   local Exchange exchange[PER_BLOCK];
   const int lane = get_local_id(0) % LANES, slot = get_local_id(0) / LANES;

@@ -48,7 +48,7 @@ typedef struct {
 } Lane;
 
 // The group's multiplications share the work. A barrier must follow.
-ROUTINE void compute_mu(constant Constants* all, local Mu* mu, int lane, int slot) {
+ROUTINE void compute_mu(global const Constants* all, local Mu* mu, int lane, int slot) {
   const uint first = all->channel[lane].first, second = all->channel[lane].second;
 #pragma unroll 1
   for (int j = slot; j < CHANNELS; j += PER_BLOCK) {

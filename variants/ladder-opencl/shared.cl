@@ -17,6 +17,8 @@ typedef struct {
   uint cofactor_inverse;
 } Channel;
 
+// Kernels read these from global memory. NVIDIA's compiler cannot pass a pointer to constant memory
+// from a kernel's parameter on to a function.
 typedef struct {
   Modulus field, order;
   Number gx, gy, half_order;      // plain; the last is 1 / 2 modulo n
