@@ -39,6 +39,7 @@ def test_version_k_on_edges_and_public_vectors(spec, backend, vectors):
     assert curve_vectors.failures(spec, "point-mul", "p256", backend, cases) == []
 
 
+@pytest.mark.slow
 def test_version_s_with_three_passes_and_a_group_partly_filled(spec):
     assert_right(f"{spec},extension=shenoy,per-block=2", ["point-mul"], "p384")
 

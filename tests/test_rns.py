@@ -119,7 +119,7 @@ def test_each_extension_alone_at_the_ends_of_its_range(p, target):
 @pytest.mark.parametrize(
     ("knobs", "modulus"),
     [
-        ("first=bajard,second=shenoy", "rand2048"),
+        pytest.param("first=bajard,second=shenoy", "rand2048", marks=pytest.mark.slow),
         ("first=bajard,second=kawamura", hex(made_of_channels(32))),
         ("first=bajard,second=mrs,lanes=4", "p521"),
         ("first=mrs,second=shenoy", "p224"),
@@ -147,6 +147,7 @@ def test_the_trade_off_joins_the_settings_that_none_beats():
     assert list(marked.index[marked["unbeaten"]]) == [1, 3, 0]
 
 
+@pytest.mark.slow
 def test_rows_of_exp_bring_their_own_moduli(backend):
     moduli = [params.resolve("rand256").p, made_of_channels(8), 2**256 - 1, 2**255, 1]
     rows = [(a, e, m) for m in moduli for a, e in [(m + 1, 5), (m - 2, 2**40 + 1), (7, 0)]]
