@@ -8,6 +8,7 @@ from pathlib import Path
 from limbench.harness import params
 from limbench.harness.documents import Node, read_yaml
 from limbench.harness.errors import UsageError
+from limbench.harness.numbers import words_for
 from limbench.harness.operations import OPERATIONS, Binding, Problem
 
 FILE_NAME = "variant.yaml"
@@ -38,6 +39,12 @@ class Limits:
             return f"takes only {', '.join(known.name for known in self.moduli)}"
         if bits > self.max_bits:
             return f"takes moduli of at most {self.max_bits} bits, and this one has {bits}"
+        widest = bits if self.moduli else self.max_bits
+        if curve and problem.params.words > words_for(widest):
+            return (
+                f"takes orders of at most {32 * words_for(widest)} bits, "
+                f"and this curve's has {curve.n.bit_length()}"
+            )
         if bits < self.min_bits:
             return f"takes moduli of at least {self.min_bits} bits, and this one has {bits}"
         if problem.binding not in self.bindings:

@@ -5,6 +5,7 @@ import pytest
 
 from limbench.harness import loads, params, selecting
 from limbench.harness.judge import unpack
+from limbench.harness.manifest import Limits
 from limbench.harness.operations import OPERATIONS, Binding, Problem, operation
 from limbench.harness.problems import Form
 from support import assert_right, copy_variant, limbench
@@ -159,3 +160,13 @@ def test_a_curve_file_goes_by_the_name_of_its_curve(workdir):
     tiny = params.resolve(TINY)
     assert params.resolve(tiny.name) == tiny
     assert Problem(operation("mul"), tiny, Binding.RUN).params.name == "0x17"
+
+
+def test_an_order_that_needs_a_word_more_must_fit_the_variant():
+    """A reduction for one prime is written for that prime's words."""
+    long = params.resolve(LONG_ORDER)
+    problem = Problem(operation("point-mul"), long, Binding.COMPILE)
+    for limits in (Limits(max_bits=160), Limits(moduli=(long.field,))):
+        assert "orders of at most 160 bits, and this curve's has 161" in limits.refusal(problem)
+        assert limits.refusal(Problem(operation("mul"), long, Binding.COMPILE)) is None
+    assert Limits(max_bits=161).refusal(problem) is None
