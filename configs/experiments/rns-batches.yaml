@@ -11,4 +11,4 @@ matrices:
     ops: point-mul
     params: p224
 # A GPU of 132 multiprocessors has 528 schedulers, and an item is a warp.
-batches: [1, 128, 528, 1056, 2112, 4224]
+batches: [1, 128, 528, 1056, 2112]
