@@ -146,10 +146,11 @@ def test_a_saved_job_repeats_no_curve_and_mends_a_torn_line(workdir):
     assert saved.read_text() == f"{EASY}\n"
 
 
+@pytest.mark.slow
 def test_our_curves_succeed_as_often_as_suyamas(backend, gmp_ecm):
     """Each side runs its own curves on the same composites, enough for 1,000 successes.
 
-    Three primes of 40 bits in each make successes cheap. `pytest -s` shows the counts.
+    Three primes of 40 bits in each make successes cheap. `pytest --slow -s` shows the counts.
     """
     b1, rng, numbers, curves = 2000, random.Random(1), 256, 52
     primes = [int(gmpy2.next_prime(rng.randrange(2**39, 2**40))) for _ in range(3 * numbers)]

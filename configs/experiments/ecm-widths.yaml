@@ -2,4 +2,4 @@ summary: ECM stage 1 against width, at B1 = 8192. The experiment ecm has 280 bit
 matrices:
   - variants: [edwards-ecm]
     ops: [ecm]
-    params: [ecm128, ecm192, ecm384, ecm512, ecm768, ecm1024]
+    params: [ecm192, ecm384, ecm512, ecm1024]

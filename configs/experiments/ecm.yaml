@@ -8,6 +8,7 @@ matrices:
       - "edwards-ecm:field=cios"
       - "edwards-ecm:field=madc"
       - "edwards-ecm:field=schoolbook"
+      - "edwards-ecm:field=rns"
       - "edwards-ecm:field=fp32"
       - "edwards-ecm:field=sos,schedule=serial"
       - "edwards-ecm:field=sos,schedule=parallel"

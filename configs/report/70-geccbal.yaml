@@ -56,7 +56,7 @@ exhibits:
   ecm-by-b1:
     figure: lines
     op: ecm
-    params: &bounds [ecm280-b1024, ecm280, ecm280-b32768, ecm280-b131072, ecm280-b1048576]
+    params: &bounds [ecm280-b1024, ecm280, ecm280-b65536, ecm280-b1048576]
     x: b1
     caption: Curves a second against B1, at 280 bits.
   ecm-memory:
@@ -70,7 +70,7 @@ exhibits:
   ecm-by-width:
     figure: lines
     op: ecm
-    params: [ecm128, ecm192, ecm280, ecm384, ecm512, ecm768, ecm1024]
+    params: [ecm192, ecm280, ecm384, ecm512, ecm1024]
     caption: Curves a second against width, at B1 = 8192.
 macros:
   EcmCurves: {op: ecm, params: ecm280, origin: own}
