@@ -43,7 +43,7 @@ def figure(evidence: Evidence, options: Options) -> Drawn:
     for place, group in enumerate(groups):
         _draw(axes, place, group)
     axes.set_yticks(range(len(groups)), [group[0]["title"] for group in groups])
-    axes.set(ylim=(len(groups) - 0.45, -0.55), xlim=(0, max(2.05, 0.3 + reach)))
+    axes.set(ylim=(len(groups) - 0.45, -0.55), xlim=(0, max(2.15, 0.3 + reach)))
     axes.set_xlabel("throughput, as a multiple of ours")
     axes.tick_params(axis="y", length=0)
     keys = [
@@ -122,7 +122,8 @@ def _draw(axes: Axes, place: int, group: list[Any]) -> None:
     if limit:
         ends = [place - 1.15 * _BAR, place + 1.15 * _BAR]
         axes.plot([limit / unit] * 2, ends, color=style.SERIES[5], lw=1.2, solid_capstyle="butt")
-        _label(axes, units.rate(limit), max(1, limit / unit), place - _BAR / 2, style.SERIES[5])
+        text = f"wall {units.rate(limit)}"
+        _label(axes, text, max(1, limit / unit), place - _BAR / 2, style.SERIES[5])
 
 
 def _label(axes: Axes, text: str, x: float, y: float, color: str = style.INK) -> None:

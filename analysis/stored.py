@@ -10,11 +10,10 @@ from typing import Any
 import pandas as pd
 
 from limbench.analysis import bound
-from limbench.harness import catalog, params, store
+from limbench.harness import catalog, store
 from limbench.harness.build import HOST, recipe_for
-from limbench.harness.cells import Cell
-from limbench.harness.errors import Status, UsageError
-from limbench.harness.operations import Binding, Problem, operation
+from limbench.harness.cells import cell_of
+from limbench.harness.errors import Status
 from limbench.harness.store import KEY, Record
 
 _TEXT = (*KEY, "gpu", "origin", "device", "version", "flags", "detail", "status", "mix", "figure")
@@ -145,17 +144,6 @@ def newest(runs: Iterable[Run]) -> pd.DataFrame:
     rows = [row for batches in kept.values() for row in batches.values()]
     columns = [*store.MEASUREMENT_COLUMNS, *BOUND_COLUMNS, "run", "created", "stale"]
     return pd.DataFrame([{**row, "stale": is_stale(row)} for row in rows], columns=columns)
-
-
-def cell_of(row: Any) -> Cell | None:
-    """Today's cell of that name, if there is one."""
-    binding = Binding.ITEM if row["modulus"] == "each" else Binding(row["binding"])
-    try:
-        problem = Problem(operation(row["op"]), params.resolve(row["params"]), binding)
-        cell = Cell(catalog.select(row["variant"]).configurations(row["op"])[0], problem)
-    except UsageError:
-        return None
-    return None if cell.refusal() else cell
 
 
 def is_stale(row: Any) -> bool:

@@ -19,7 +19,7 @@ def word_products(op: str, p: int) -> float | None:
     # Each of Montgomery's n quotient words is a low product, which takes half the time.
     montgomery = n * n + n / 2
     if op == "exp":
-        windows, table = -(-bits // _EXP_WINDOW), 2**_EXP_WINDOW - 2
+        windows, table = -(-bits // _EXP_WINDOW), (1 << _EXP_WINDOW) - 2
         steps = _EXP_WINDOW * (square + montgomery) + product + montgomery
         return (windows - 1) * steps + table * (product + montgomery)
     # A sparse prime's high half is folded down by additions. One word of it that is no power of

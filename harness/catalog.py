@@ -109,6 +109,8 @@ class Selection:
 
     variant: Variant
     choices: dict[str, list["str | Selection"]]
+    pinned: frozenset[str] = frozenset()
+    """The knobs that the user set, or set something beneath."""
 
     def without_gpu(self) -> "Selection":
         """For a machine that has none: a knob may then prefer other values, and OpenCL the CPU."""
@@ -119,7 +121,7 @@ class Selection:
             name: sorted(values, key=lambda value: _name_of(value) not in preferred[name])
             for name, values in self.choices.items()
         }
-        return Selection(self.variant, choices)
+        return Selection(self.variant, choices, self.pinned)
 
     def configurations(self, op: str) -> list[Configuration]:
         """Every setting of the open knobs, the preferred ones first."""
@@ -143,6 +145,12 @@ def select(text: str) -> Selection:
     name, colon, rest = text.rpartition(":")
     if not colon or Path(text).is_dir():
         name, rest = text, ""
+    given = settings_in(text, rest)
+    return _selection(find(name), given)
+
+
+def settings_in(text: str, rest: str) -> dict[str, str]:
+    """`rest` is what follows the colon in `text`."""
     given: dict[str, str] = {}
     for setting in filter(str.strip, rest.split(",")):
         knob, equals, value = (part.strip() for part in setting.partition("="))
@@ -151,7 +159,7 @@ def select(text: str) -> Selection:
         if knob in given:
             raise UsageError(f"'{text}' sets {knob} twice")
         given[knob] = value
-    return _selection(find(name), given)
+    return given
 
 
 def _selection(variant: Variant, given: dict[str, str]) -> Selection:
@@ -167,7 +175,7 @@ def _selection(variant: Variant, given: dict[str, str]) -> Selection:
             choices[name] = [_selection(_field(text), inner) for text in texts]
         else:
             choices[name] = [_valid(variant, name, knob, text) for text in texts]
-    return Selection(variant, choices)
+    return Selection(variant, choices, frozenset(key.partition(".")[0] for key in given))
 
 
 def _field(name: str) -> Variant:

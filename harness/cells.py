@@ -4,13 +4,14 @@ import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from limbench.harness import catalog
 from limbench.harness.catalog import Configuration, Selection
 from limbench.harness.errors import Status, UsageError
 from limbench.harness.manifest import Variant
-from limbench.harness.operations import Binding, Operation, Problem
-from limbench.harness.params import Params
+from limbench.harness.operations import Binding, Operation, Problem, operation
+from limbench.harness.params import Params, resolve
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,17 @@ class Verdict:
     def as_row(self, backend: str) -> dict[str, object]:
         found = {"status": self.status, "items": self.items, "detail": self.detail}
         return {**self.cell.key, "backend": backend, **found}
+
+
+def cell_of(row: Any) -> Cell | None:
+    """Today's cell of a stored row's name, if there is one."""
+    binding = Binding.ITEM if row["modulus"] == "each" else Binding(row["binding"])
+    try:
+        problem = Problem(operation(row["op"]), resolve(row["params"]), binding)
+        cell = Cell(catalog.select(row["variant"]).configurations(row["op"])[0], problem)
+    except UsageError:
+        return None
+    return None if cell.refusal() else cell
 
 
 def expand(

@@ -12,7 +12,7 @@ from limbench.harness import params as parameters
 from limbench.harness.abi import Items, Launch, OutOfMemoryError
 from limbench.harness.build import HOST, Recipe, recipe_for
 from limbench.harness.catalog import Selection
-from limbench.harness.cells import Cell, expand, require_supported
+from limbench.harness.cells import Cell, require_supported
 from limbench.harness.check import backend_of, target_for
 from limbench.harness.errors import Status, UsageError, VariantError
 from limbench.harness.judge import pack, request_for, unpack
@@ -22,6 +22,7 @@ from limbench.harness.problems import Binding, ItemStatus, OperandError, Operati
 from limbench.harness.progress import bar
 from limbench.harness.session import Session
 from limbench.harness.table_input import Record, open_table
+from limbench.harness.tuning.best import Best, choose
 from limbench.harness.weierstrass import INFINITY
 from limbench.harness.worker import DEFAULT_TIME_LIMIT, Worker
 
@@ -34,7 +35,7 @@ class Evaluator:
 
     def __init__(
         self,
-        selection: Selection,
+        selection: Selection | Best,
         op: Operation,
         params: Params | None,
         *,
@@ -45,7 +46,7 @@ class Evaluator:
     ) -> None:
         if b1 is not None and op.name != "ecm":
             raise UsageError(f"--b1 is for ecm, not for {op.name}")
-        if backend == "host" or gpu.find() is None:
+        if isinstance(selection, Selection) and (backend == "host" or gpu.find() is None):
             selection = selection.without_gpu()
         self._selection, self._op = selection, op
         params = params and op.family.params_for(params)
@@ -53,13 +54,21 @@ class Evaluator:
         self._params = params = params and params.with_b1(self._b1)
         # Binding at run time lets one library serve every modulus of a width.
         shared = [binding] if binding else [Binding.RUN, Binding.COMPILE]
+        if isinstance(selection, Best) and not binding:
+            shared.append(Binding.ITEM)  # each row then gets a copy of the modulus
         self._bindings = shared if params else [Binding.ITEM]
         self._time_limit = time_limit * max(1, self._b1 / DEFAULT_B1)
         self._workers: dict[Recipe, Worker] = {}
         self._cells: dict[Params, Cell] = {}
+        self._launches: dict[Cell, Launch] = {}
+        self._widths: Sequence[int] = op.family.widths
         self._stack = ExitStack()
         if params:
             cell = self._cell(params)
+        elif isinstance(selection, Best):
+            # Rows are padded to the widths that were measured, so those may serve any of them.
+            self._widths = selection.widths(op)
+            cell = self._cell(_widest(max(self._widths, default=op.family.widths[0])))
         elif (cell := self._any_width()).refusal():
             # A variant that cannot bind on the device gets a job for each modulus.
             self._bindings, self._cells = [Binding.RUN], {}
@@ -83,8 +92,8 @@ class Evaluator:
             return None
         own = Params("m", values["m"])
         if reason := self._cell(self._job_params(row)).refusal():
-            whole = expand(self._selection, self._op, own, self._bindings)
-            raise OperandError("m", whole[0].refusal() or reason)
+            whole = choose(self._selection, self._op, own, self._bindings)[0]
+            raise OperandError("m", whole.refusal() or reason)
         return self._op.family.admit(self._op, own, values)
 
     def results(self, rows: Sequence[Row | None]) -> list[Row | None]:
@@ -112,13 +121,14 @@ class Evaluator:
         if Binding.ITEM not in self._bindings:
             return Params("m", max(3, row[-1]))
         needed = words_for(row[-1].bit_length())
-        padded = [words for words in self._op.family.widths if words >= needed]
+        padded = [words for words in self._widths if words >= needed]
         return _widest(next((w for w in padded if not self._cell(_widest(w)).refusal()), needed))
 
     def _cell(self, params: Params) -> Cell:
         if params not in self._cells:
             bounded = params.with_b1(self._b1)
-            self._cells[params] = expand(self._selection, self._op, bounded, self._bindings)[0]
+            cell, launch = choose(self._selection, self._op, bounded, self._bindings)
+            self._cells[params], self._launches[cell] = cell, launch
         return self._cells[params]
 
     def _worker(self, cell: Cell) -> Worker:
@@ -134,6 +144,8 @@ class Evaluator:
         if not self._params and problem.binding is not Binding.ITEM:
             # No job has the modulus 1. Its rows are worked out as 0^1 modulo 3.
             rows = [(0, 1) if row[-1] == 1 else row[:-1] for row in rows]
+        if self._params and problem.binding is Binding.ITEM:
+            rows = [(*row, self._params.p) for row in rows]
         if self._op.name == "exp":
             longest = max(row[1] for row in rows).bit_length()
             problem = replace(problem, exponent_words=words_for(longest))
@@ -149,7 +161,7 @@ class Evaluator:
             piece = items.at(slice(len(results), len(results) + step))
             try:
                 request = request_for(problem, len(piece))
-                (got,) = worker.call(Session.compute, request, [(piece, Launch())])
+                (got,) = worker.call(Session.compute, request, [(piece, self._launches[cell])])
             except OutOfMemoryError:
                 if len(piece) == 1:
                     raise
@@ -172,7 +184,7 @@ def _unpack(cell: Cell, got: Items) -> list[Row | None]:
 
 
 def evaluate_file(
-    selection: Selection,
+    selection: Selection | Best,
     op: Operation,
     params: str | None,
     source: Path,

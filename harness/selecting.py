@@ -1,14 +1,16 @@
 """From what a user names to the cells that they mean."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
-from limbench.harness import catalog, experiments
+from limbench.harness import catalog, experiments, paths
 from limbench.harness import params as parameters
 from limbench.harness.catalog import Selection
 from limbench.harness.cells import Cell, expand, thinned
 from limbench.harness.errors import UsageError
-from limbench.harness.operations import Binding, Operation, binding_named, operation
+from limbench.harness.operations import Binding, Operation, Problem, binding_named, operation
 from limbench.harness.params import Params
+from limbench.harness.tuning import best
 
 
 def matrix(
@@ -18,14 +20,19 @@ def matrix(
     binding: str | None = None,
     *,
     every: bool = False,
+    results: Path = paths.RESULTS,
 ) -> list[Cell]:
     """With `every`, what is left open is swept. Otherwise it takes its preferred value."""
-    selections = [catalog.select(text) for text in variants or catalog.directories()]
+    selections = [best.select(text, results) for text in variants or catalog.directories()]
     named_ops = [operation(name) for name in ops]
     moduli = [parameters.resolve(text) for text in params]
     bindings = [binding_named(binding)] if binding else []
     cells: list[Cell] = []
     for selection in selections:
+        if isinstance(selection, best.Best):
+            for op in named_ops or [operation("mul")]:
+                cells += _fastest(selection, op, moduli, bindings or op.bindings)
+            continue
         own = [operation(name) for name in selection.variant.ops]
         own = [op for op in own if set(bindings) <= set(op.bindings)] or own
         preferred = [next((op for op in own if op.name == "mul"), own[0])]
@@ -35,6 +42,18 @@ def matrix(
             if not moduli:
                 cells += thinned(_on_first_modulus(selection, op, bindings, every))
     return list(dict.fromkeys(cells))
+
+
+def _fastest(
+    known: best.Best, op: Operation, moduli: Sequence[Params], bindings: Sequence[Binding]
+) -> list[Cell]:
+    """By default on the first named modulus that it has a measurement for."""
+    if not moduli:
+        taken = [
+            p for p in _fallback_moduli() if not op.family.refusal(Problem(op, p, bindings[0]))
+        ]
+        moduli = [next((p for p in taken if known.find(op, p, bindings)), taken[0])]
+    return [known.require(op, modulus, bindings).cell for modulus in moduli]
 
 
 def _fallback_moduli() -> Iterator[Params]:

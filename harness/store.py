@@ -137,4 +137,4 @@ class Run:
 def directories(results: Path) -> list[Path]:
     """Whatever looks like a run, so that a damaged one is reported and not passed over."""
     files = [*results.glob(f"*/*/{MANIFEST}"), *results.glob("*/*/measurements.csv")]
-    return sorted({file.parent for file in files})
+    return sorted({file.parent for file in files if not file.parent.name.startswith(".")})

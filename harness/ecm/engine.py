@@ -9,7 +9,7 @@ from limbench.harness import gpu
 from limbench.harness.abi import Items, Launch, OutOfMemoryError
 from limbench.harness.build import HOST, Recipe, recipe_for
 from limbench.harness.catalog import Selection
-from limbench.harness.cells import Cell, expand, require_supported
+from limbench.harness.cells import Cell, require_supported
 from limbench.harness.check import backend_of, target_for
 from limbench.harness.ecm.batch import Batch, Divisor
 from limbench.harness.errors import Status, VariantError
@@ -19,6 +19,7 @@ from limbench.harness.operations import Binding, operation
 from limbench.harness.params import Params
 from limbench.harness.progress import cores, say
 from limbench.harness.session import Session
+from limbench.harness.tuning.best import Best, choose
 from limbench.harness.worker import Worker
 
 _THREADS_PER_SM = 512
@@ -30,13 +31,17 @@ _STRETCH_WORK = 1 << 24
 class Engine:
     """Its workers last as long as the stack."""
 
-    def __init__(self, selection: Selection, backend: str | None, stack: ExitStack) -> None:
+    def __init__(self, selection: Selection | Best, backend: str | None, stack: ExitStack) -> None:
         self._selection, self._stack = selection, stack
         self._workers: dict[Recipe, Worker] = {}
-        cell = self._cell(2**64 - 1)
-        if "ecm" not in selection.variant.ops:
-            require_supported([cell])
-        self._target = target_for(backend, [cell])
+        self._chosen: dict[int, tuple[Cell, Launch]] = {}
+        if isinstance(selection, Best):
+            self._target = selection.target(backend)
+        else:
+            cell = self._cell(2**64 - 1)
+            if "ecm" not in selection.variant.ops:
+                require_supported([cell])
+            self._target = target_for(backend, [cell])
         self._gpu = None if self._target == HOST else gpu.require()
 
     def require_width(self, n: int) -> None:
@@ -63,11 +68,12 @@ class Engine:
         return rest, divisors
 
     def _results(self, params: Params, batch: Batch) -> list[Words]:
-        problem = replace(self._cell(params.p).problem, params=params)
+        cell, launch = self._choice(params.p)
+        problem = replace(cell.problem, params=params)
         items = Items(list(batch.numbers[:4]), np.zeros(len(batch), np.uint8))
         try:
             (got,) = self._worker(params.p).call(
-                Session.compute, request_for(problem, len(batch)), [(items, Launch())]
+                Session.compute, request_for(problem, len(batch)), [(items, launch)]
             )
         except OutOfMemoryError:
             if len(batch) == 1:
@@ -81,8 +87,13 @@ class Engine:
         return list(got.columns)
 
     def _cell(self, n: int) -> Cell:
-        params = Params(f"{n.bit_length()} bits", n)
-        return expand(self._selection, operation("ecm"), params, [Binding.RUN])[0]
+        return self._choice(n)[0]
+
+    def _choice(self, n: int) -> tuple[Cell, Launch]:
+        if n not in self._chosen:
+            params = Params(f"{n.bit_length()} bits", n)
+            self._chosen[n] = choose(self._selection, operation("ecm"), params, [Binding.RUN])
+        return self._chosen[n]
 
     def _worker(self, n: int) -> Worker:
         recipe = recipe_for(self._cell(n), self._target)

@@ -7,7 +7,7 @@ import sys
 import typer
 
 from limbench import __version__
-from limbench.cli import factor, inspect, leaks, measure, verify
+from limbench.cli import factor, inspect, leaks, measure, tune, verify
 from limbench.harness.errors import UsageError, VariantError
 
 app = typer.Typer(
@@ -25,6 +25,7 @@ app.command(context_settings=factor.SETTINGS)(factor.factor)
 app.command()(leaks.constant_time)
 app.command()(inspect.sass)
 app.command(cls=measure.BenchCommand)(measure.bench)
+app.command()(tune.tune)
 app.command()(measure.compare)
 app.command()(measure.report)
 app.command()(inspect.doctor)

@@ -60,18 +60,22 @@ def factor(
     variant: Annotated[
         str | None,
         typer.Option(
-            "--variant", metavar="VARIANT", help=f"Default: {_ON_GPU} on a GPU, else {_ON_CPU}."
+            "--variant",
+            metavar="VARIANT",
+            help=f"May be best. Default: {_ON_GPU} on a GPU, else {_ON_CPU}.",
         ),
     ] = None,
     backend: options.Backend = None,
+    results: options.Results = options.RESULTS,
 ) -> None:
     """Find a factor of each number, by stage 1 of the elliptic curve method."""
-    from limbench.harness import catalog, gpu
+    from limbench.harness import gpu
     from limbench.harness.ecm import numbers, search
     from limbench.harness.ecm.engine import Engine
     from limbench.harness.ecm.journal import Journal
     from limbench.harness.params import DEFAULT_B1
     from limbench.harness.progress import say
+    from limbench.harness.tuning import best
 
     if mistyped := [text for text in arguments or [] if re.match(r"-[-A-Za-z]", text)]:
         raise UsageError(f"factor has no option {mistyped[0]}; see `limbench factor --help`")
@@ -80,7 +84,7 @@ def factor(
     if not entries:
         raise UsageError("there is no number to factor")
     on_gpu = options.backend(backend) == "cuda" or (backend is None and gpu.find())
-    selection = catalog.select(variant or (_ON_GPU if on_gpu else _ON_CPU))
+    selection = best.select(variant or (_ON_GPU if on_gpu else _ON_CPU), results)
 
     refused = False
     with ExitStack() as stack:

@@ -38,7 +38,7 @@ def sass(
     one_of("format", form, [*tables.FORMATS, "json"])
     if listing and (diff or form != "table"):
         raise UsageError("--listing prints code, so it goes with neither --diff nor --format")
-    cells = options.cells(variants, op, params, binding, experiment)
+    cells = options.cells(variants, op, params, binding, experiment, results=results)
     if experiment or not variants:
         cells = [c for c in cells if c.configuration.variant.on_gpu and not c.refusal("cuda")]
     if reason := next(filter(None, (cell.refusal("cuda") for cell in cells)), None):

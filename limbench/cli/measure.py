@@ -82,7 +82,7 @@ def bench(
         batch, energy = batch or declared.batches, energy or declared.energy
         sustain = declared.sustain if sustain is None else sustain
     made = make_run(
-        options.cells(variants, op, params, binding, experiment),
+        options.cells(variants, op, params, binding, experiment, results=results),
         results,
         Path(experiment).stem if experiment else "bench",
         Method(list(dict.fromkeys(batch or [])), rounds, energy, time_limit, sustain or 0),
@@ -121,6 +121,7 @@ def compare(
     from limbench.harness import catalog, store
     from limbench.harness import params as parameters
     from limbench.harness.operations import operation
+    from limbench.harness.tuning import best
 
     one_of("format", form, tables.FORMATS)
     ops = [operation(name).name for name in op or []]
@@ -142,6 +143,12 @@ def compare(
         labels = {label for run in runs for label in run.measurements["variant"]}
 
         def label_of(text: str) -> str:
+            if best.is_meant(text):
+                cells = options.cells([text], op, params, None, results=results)
+                if len(cells) > 1:
+                    raise UsageError(f"{text} is compared on one operation and one modulus")
+                ops[:], moduli[:] = [cells[0].problem.op.name], [cells[0].problem.params.name]
+                return cells[0].configuration.label
             if any(comparison.is_of(label, text) for label in labels):
                 return text
             knobs = text.rpartition(":")[2] if "=" in text else ""

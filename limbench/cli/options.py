@@ -16,7 +16,7 @@ Variants = Annotated[
     list[str] | None,
     typer.Argument(
         metavar="[VARIANT]...",
-        help="NAME, NAME:knob=value,... or the path of a variant's directory.",
+        help="NAME, NAME:knob=value,..., the path of a variant's directory, or best.",
         show_default=False,
     ),
 ]
@@ -96,11 +96,13 @@ def cells(
     experiment: str | None = None,
     *,
     every: bool = False,
+    results: Path = RESULTS,
 ) -> list["Cell"]:
     from limbench.harness import selecting
 
     if experiment is None:
-        return selecting.matrix(variants or [], ops or [], params or [], binding, every=every)
+        named = variants or [], ops or [], params or []
+        return selecting.matrix(*named, binding, every=every, results=results)
     if ops or params or binding:
         raise UsageError("an experiment has its own operations, parameters and bindings")
     return selecting.from_experiment(experiment, variants or [])

@@ -120,7 +120,7 @@ def check(
 
 
 def evaluate(
-    variant: Annotated[str, typer.Argument(metavar="VARIANT")],
+    variant: Annotated[str, typer.Argument(metavar="VARIANT", help="A variant, or best.")],
     op: Annotated[str, typer.Argument(metavar="OP")],
     source: Annotated[
         Path,
@@ -133,15 +133,16 @@ def evaluate(
     binding: options.Binding = None,
     bare_hex: Annotated[bool, typer.Option("--hex", help="Numbers are hex without 0x.")] = False,
     b1: options.B1 = None,
+    results: options.Results = options.RESULTS,
     time_limit: options.TimeLimit = options.TIME_LIMIT,
 ) -> None:
     """Compute one result for each row of a CSV file."""
-    from limbench.harness import catalog
     from limbench.harness.evaluate import evaluate_file
     from limbench.harness.operations import binding_named, operation
+    from limbench.harness.tuning import best
 
     evaluate_file(
-        catalog.select(variant),
+        best.select(variant, results),
         operation(op),
         params,
         source,

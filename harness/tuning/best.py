@@ -1,0 +1,212 @@
+"""`best`: the fastest verified configuration, from this device's tunings and stored runs."""
+
+import csv
+import io
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+from limbench.harness import catalog, gpu, paths, store
+from limbench.harness.abi import Launch
+from limbench.harness.build import HOST, recipe_for
+from limbench.harness.catalog import Selection
+from limbench.harness.cells import Cell, cell_of, expand
+from limbench.harness.errors import Status, UsageError, one_of
+from limbench.harness.numbers import words_for
+from limbench.harness.params import DEFAULT_B1, Params, resolve
+from limbench.harness.problems import Binding, Operation, Problem
+from limbench.harness.progress import say
+from limbench.harness.recording import NO_GPU
+from limbench.harness.store import KEY
+
+NAME = "best"
+TUNINGS = "tunings"
+"""Under the results. Tunings are stored as runs are, but one level down, out of the report."""
+
+_ANY_GPU = "sm_90"
+"""A source hash is the same for every GPU."""
+
+
+@dataclass(frozen=True)
+class Measured:
+    cell: Cell
+    launch: Launch
+    ops_per_s: float
+    run: Path
+
+
+@dataclass(frozen=True)
+class _Row:
+    cells: dict[str, str]
+    source_hash: str
+    run: Path
+
+    @property
+    def words(self) -> int:
+        return words_for(int(self.cells["bits"]))
+
+
+def guards_timing(op: Operation) -> bool:
+    """Whether the operation is constant-time by default: some variant's preferred setting is."""
+    selections = (catalog.select(name) for name in catalog.directories())
+    return any(
+        each.configurations(op.name)[0].constant_time(op.name)
+        for each in selections
+        if op.name in each.variant.ops
+    )
+
+
+class Best:
+    """It stands where a Selection would, and becomes one once the problem is known."""
+
+    def __init__(self, results: Path, device: str, *, variable_time: bool = False) -> None:
+        """`device` is a GPU's full name, or NO_GPU."""
+        self.results, self.device, self.variable_time = results, device, variable_time
+        self._told: set[str] = set()
+        self._guards_timing = cache(guards_timing)
+
+    def ranking(
+        self, op: Operation, params: Params, bindings: Sequence[Binding]
+    ) -> Iterator[Measured]:
+        """What is current, whatever its timing: the fastest on this problem first.
+
+        Then come other moduli of its width, each apart, where their library is this one's too.
+        """
+        params = op.family.params_for(params)
+        preferred = "each" if bindings[0] is Binding.ITEM else "shared"
+
+        def order(row: _Row) -> tuple[object, ...]:
+            name, rate = row.cells["params"], float(row.cells["ops_per_s"])
+            unlike = name != params.name, resolve(name).b1 != params.b1
+            return row.cells["modulus"] != preferred, *unlike, name, -rate
+
+        rows = (row for row in self._rows(op) if row.words == words_for(params.bits))
+        for row in sorted(rows, key=order):
+            theirs = cell_of(row.cells)
+            if theirs is None or theirs.problem.binding not in bindings:
+                continue
+            cell = Cell(theirs.configuration, Problem(op, params, theirs.problem.binding))
+            if not cell.refusal() and recipe_for(cell, _ANY_GPU).source_hash == row.source_hash:
+                shape = (int(row.cells[name] or 0) for name in ("block_threads", "blocks_per_sm"))
+                yield Measured(cell, Launch(1, *shape), float(row.cells["ops_per_s"]), row.run)
+
+    def find(self, op: Operation, params: Params, bindings: Sequence[Binding]) -> Measured | None:
+        return next((x for x in self.ranking(op, params, bindings) if self._admits(x.cell)), None)
+
+    def require(self, op: Operation, params: Params, bindings: Sequence[Binding]) -> Measured:
+        """It says what it chose, once."""
+        if reason := op.family.refusal(Problem(op, params, bindings[0])):
+            raise UsageError(reason)
+        if (found := self.find(op, params, bindings)) is None:
+            raise self.nothing(op, params, bindings)
+        label, binding = found.cell.configuration.label, found.cell.problem.binding
+        if (line := f"{NAME} is {label} ({binding}), by {found.run}.") not in self._told:
+            self._told.add(line)
+            say(line)
+        return found
+
+    def target(self, backend: str | None) -> str:
+        """What its choices are built for. Only a GPU's choices are for a GPU."""
+        if backend == "host" or self.device == NO_GPU:
+            return HOST
+        found = gpu.require("Use --backend host.") if backend == "cuda" else gpu.find()
+        return found.arch if found else HOST
+
+    def widths(self, op: Operation) -> list[int]:
+        """The words at which it has a configuration that takes a modulus for each item."""
+        measured = {resolve(row.cells["params"]) for row in self._rows(op)}
+        return sorted({each.words for each in measured if self.find(op, each, [Binding.ITEM])})
+
+    def nothing(self, op: Operation, params: Params, bindings: Sequence[Binding]) -> UsageError:
+        """Why there is none, and what to run."""
+        name = params.name
+        if name.partition("-b")[0].endswith(" bits"):  # a width, which no command could name
+            kind = "ecm" if op.name == "ecm" and params.words > 1 else "rand"
+            name = f"{kind}{32 * params.words}"
+            name += f"-b{params.b1}" * (params.b1 != DEFAULT_B1)
+        command = ["limbench", "tune", *["gmp"] * (self.device == NO_GPU)]
+        command += ["--op", op.name, "--params", name]
+        command += ["--binding", bindings[0]] * (op.bindings[0] not in bindings)
+        command += ["--results", str(self.results)] * (self.results != paths.RESULTS)
+        where = "this machine, which has no GPU" if self.device == NO_GPU else self.device
+        text = f"{NAME}: no current, verified measurement of {op.name} on {name} is from {where}."
+        if any(self.ranking(op, params, bindings)):
+            text = (
+                f"{NAME}: all that is measured of {op.name} on {name} is variable-time, "
+                f"which {NAME}:timing=variable admits."
+            )
+        elif any(row.cells["params"] == name for row in self._rows(op)):
+            text += " What is stored is stale, or in another binding."
+        others = {gpu.slug(run.manifest["gpu"]) for run in _runs(self.results)} - {NO_GPU}
+        hint = "".join(f"\nOr take that GPU's choice: {NAME}:gpu={x}" for x in sorted(others))
+        return UsageError(f"{text}\nRun: {shlex.join(command)}{hint * (self.device == NO_GPU)}")
+
+    def _admits(self, cell: Cell) -> bool:
+        op = cell.problem.op
+        steady = cell.configuration.constant_time(op.name)
+        return self.variable_time or steady or not self._guards_timing(op)
+
+    def _rows(self, op: Operation) -> Iterator[_Row]:
+        return (row for row in self._standing if row.cells["op"] == op.name)
+
+    @cached_property
+    def _standing(self) -> list[_Row]:
+        """Each cell's newest verified measurements, unless it has failed since."""
+        kept: dict[tuple[str, ...], dict[str, _Row]] = {}
+        kind = "cpu" if self.device == NO_GPU else "gpu"
+        for run in (run for run in _runs(self.results) if run.manifest["gpu"] == self.device):
+            hashes = {_key(each): each["source_hash"] for each in run.manifest["configurations"]}
+            for cell in _table(run, "cells.csv"):
+                if Status(cell["status"]).failed:
+                    kept.pop(_key(cell), None)
+            for row in _table(run, "measurements.csv"):
+                if (row["origin"], row["verified"], row["device"]) == ("own", "true", kind):
+                    found = _Row(row, hashes.get(_key(row), ""), run.directory)
+                    kept.setdefault(_key(row), {})[row["batch"]] = found
+        return [row for batches in kept.values() for row in batches.values()]
+
+
+def _key(row: store.Record) -> tuple[str, ...]:
+    return tuple(row[column] for column in KEY)
+
+
+def _table(run: store.Run, name: str) -> list[dict[str, str]]:
+    return list(csv.DictReader(io.StringIO(run.text(name) or "")))
+
+
+def _runs(results: Path) -> list[store.Run]:
+    """With the tunings, the oldest first."""
+    places = [*store.directories(results), *store.directories(results / TUNINGS)]
+    return sorted(map(store.Run, places), key=lambda run: run.manifest["created"])
+
+
+def is_meant(text: str) -> bool:
+    """A variant that is really called so keeps its name."""
+    return text.partition(":")[0] == NAME and NAME not in catalog.directories()
+
+
+def select(text: str, results: Path = paths.RESULTS) -> Selection | Best:
+    """As catalog.select, but it also reads best, best:timing=variable and best:gpu=NAME."""
+    if not is_meant(text):
+        return catalog.select(text)
+    given = catalog.settings_in(text, text.partition(":")[2])
+    for key in given:
+        one_of(f"setting of {NAME}", key, ["timing", "gpu"])
+    timing = one_of(f"{NAME}:timing", given.get("timing", "default"), ["default", "variable"])
+    device = found.name if (found := gpu.find()) else NO_GPU
+    if "gpu" in given:
+        known = {run.directory.parent.name: run.manifest["gpu"] for run in _runs(results)}
+        device = known[one_of("GPU", given["gpu"], known)]
+    return Best(results, device, variable_time=timing == "variable")
+
+
+def choose(
+    named: Selection | Best, op: Operation, params: Params, bindings: Sequence[Binding]
+) -> tuple[Cell, Launch]:
+    """The one cell that a name means on this problem, and the shape to launch it in."""
+    if isinstance(named, Selection):
+        return expand(named, op, params, bindings)[0], Launch()
+    found = named.require(op, params, bindings)
+    return found.cell, found.launch

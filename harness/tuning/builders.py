@@ -1,0 +1,103 @@
+"""Compilers in the background, which a tuning can pause while it times and stop when it ends.
+
+Each runs this module, in a process group of its own, on a recipe from its standard input.
+"""
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Self
+
+from limbench.harness import paths
+from limbench.harness.build import Recipe, build
+from limbench.harness.errors import Status, UsageError, VariantError
+
+_BUILD_FAILED, _BAD_USAGE = 1, 2
+
+
+class Builders:
+    def __init__(self, jobs: int) -> None:
+        self._jobs = jobs
+        self._running: dict[Recipe, tuple[subprocess.Popen[bytes], Path]] = {}
+        self._failed: dict[Recipe, str] = {}
+        # A compiler that is killed leaves its files behind, so they all lie here.
+        self._scratch = tempfile.TemporaryDirectory(prefix="limbench-", ignore_cleanup_errors=True)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._signal(signal.SIGKILL)
+        for process, _log in self._running.values():
+            process.wait()
+        self._scratch.cleanup()
+
+    def want(self, recipes: Iterable[Recipe]) -> None:
+        """Gives each idle job the first of these that is neither settled nor under way."""
+        self._collect()
+        for recipe in recipes:
+            if len(self._running) >= self._jobs:
+                return
+            if recipe not in self._running and not self.settled(recipe):
+                self._start(recipe)
+
+    def settled(self, recipe: Recipe) -> bool:
+        return recipe in self._failed or recipe.path.exists()
+
+    def require(self, recipe: Recipe) -> None:
+        """Raises what its build did."""
+        if recipe in self._failed:
+            raise VariantError(Status.BUILD_FAILED, self._failed[recipe])
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        self._signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self._signal(signal.SIGCONT)
+
+    def _start(self, recipe: Recipe) -> None:
+        search = [str(paths.PACKAGE.parent), *filter(None, [os.environ.get("PYTHONPATH")])]
+        scratch = Path(tempfile.mkdtemp(dir=self._scratch.name))
+        (scratch / "recipe").write_bytes(pickle.dumps(recipe))
+        with (scratch / "recipe").open("rb") as given, (scratch / "log").open("wb") as log:
+            process = subprocess.Popen(
+                [sys.executable, "-P", "-m", __name__],
+                stdin=given,
+                stdout=log,
+                stderr=log,
+                process_group=0,
+                env={**os.environ, "PYTHONPATH": os.pathsep.join(search), "TMPDIR": str(scratch)},
+            )
+        self._running[recipe] = process, scratch / "log"
+
+    def _collect(self) -> None:
+        for recipe, (process, log) in list(self._running.items()):
+            if (status := process.poll()) is not None:
+                del self._running[recipe]
+                complaint = log.read_text(errors="replace").strip()
+                if status == _BAD_USAGE:
+                    raise UsageError(complaint)
+                if not recipe.path.exists():
+                    self._failed[recipe] = complaint or f"its build ended with status {status}"
+
+    def _signal(self, number: int) -> None:
+        for process, _log in self._running.values():
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, number)
+
+
+if __name__ == "__main__":
+    os.nice(10)  # the trials come first
+    try:
+        build(pickle.load(sys.stdin.buffer))
+    except (VariantError, UsageError, OSError) as error:
+        print(error)
+        sys.exit(_BUILD_FAILED if isinstance(error, VariantError) else _BAD_USAGE)

@@ -1,0 +1,91 @@
+"""Trying one cell: a glance at its speed and, if it may win, bench's whole measurement."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from statistics import median
+from typing import Concatenate
+
+from limbench.harness import bench, check, timing
+from limbench.harness.bench import Outcome
+from limbench.harness.build import Recipe
+from limbench.harness.cells import Cell, Verdict
+from limbench.harness.errors import Status, VariantError
+from limbench.harness.gpu import Gpu
+from limbench.harness.session import Session
+from limbench.harness.store import Record
+from limbench.harness.timing import Figure
+from limbench.harness.tuning.builders import Builders
+from limbench.harness.worker import Arguments, Reply, Worker
+
+_CONTENDER = 0.7
+"""The share of the leader's speed from which a better launch shape might close the gap."""
+
+
+class OutOfTime(Exception):
+    """The budget has ended. That says nothing against the cell in hand."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    outcome: Outcome
+    ops_per_s: float = 0.0
+
+    @property
+    def verified(self) -> bool:
+        """Whether its speed is a measurement, and not a glance."""
+        return bool(self.outcome.timers)
+
+    def as_row(self, backend: str) -> Record:
+        speed = {"ops_per_s": self.ops_per_s or None, "verified": self.verified}
+        return {**self.outcome.verdict.as_row(backend), **speed}
+
+
+class _HurriedWorker(Worker):
+    def __init__(self, recipe: Recipe, time_limit: float, deadline: float) -> None:
+        self._deadline = deadline
+        super().__init__(recipe, time_limit)
+
+    def call(
+        self,
+        method: Callable[Concatenate[Session, Arguments], Reply],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Reply:
+        left = self._deadline - time.monotonic()
+        if left <= 0:
+            raise OutOfTime
+        hurried, self.time_limit = left <= self.time_limit, min(left, self.time_limit)
+        try:
+            return super().call(method, *args, **kwargs)
+        except VariantError as error:
+            if hurried and error.status is Status.TIMED_OUT:
+                raise OutOfTime from None
+            raise
+
+
+@dataclass(frozen=True)
+class Bench:
+    """Where the trials run. The caller has reserved the device."""
+
+    gpu: Gpu | None
+    builders: Builders
+    time_limit: float
+
+    def attempt(self, cell: Cell, recipe: Recipe, leader: float, deadline: float) -> Trial:
+        """`leader` is the highest verified speed so far."""
+        outcome, problem = Outcome(Verdict(cell, Status.OK)), cell.problem
+        with outcome.at_stake():
+            self.builders.require(recipe)
+            with _HurriedWorker(recipe, self.time_limit, deadline) as worker:
+                outcome.verdict = Verdict(cell, Status.OK, items=check.check(worker, problem))
+                outcome.kernel = worker.call(Session.kernel, problem.op.name)
+                wave = bench.wave_of(cell, outcome.kernel, self.gpu)
+                if leader and (rate := timing.glance(worker, problem, wave)) < _CONTENDER * leader:
+                    return Trial(outcome, rate)
+                with self.builders.paused():
+                    outcome.timers = timing.timers_for(worker, problem, wave)
+                    bench.take_rounds([outcome], bench.MIN_ROUNDS)
+        for timer in outcome.timers_of(Figure.THROUGHPUT):
+            return Trial(outcome, median(timer.operations / each.seconds for each in timer.samples))
+        return Trial(outcome)

@@ -1,0 +1,162 @@
+"""A tuning: build, try and climb until the summit or the budget's end, then store the findings."""
+
+import re
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cache
+from math import inf
+from pathlib import Path
+
+from limbench.harness import catalog, check, gpu, recording, runs, selecting, store
+from limbench.harness.build import HOST, Recipe, recipe_for
+from limbench.harness.cells import Cell, require_supported
+from limbench.harness.errors import Status, UsageError
+from limbench.harness.gpu import Gpu
+from limbench.harness.params import Params
+from limbench.harness.problems import Binding, Operation
+from limbench.harness.progress import say
+from limbench.harness.tuning import best
+from limbench.harness.tuning.builders import Builders
+from limbench.harness.tuning.space import Search
+from limbench.harness.tuning.trials import Bench, OutOfTime, Trial
+
+_POLL_SECONDS = 0.05
+
+
+@dataclass(frozen=True)
+class Task:
+    op: Operation
+    params: Params
+    bindings: tuple[Binding, ...]
+    search: Search
+
+
+@dataclass
+class Tuning:
+    task: Task
+    trials: list[Trial]
+    started: datetime
+    ending: str = "finished"
+    """Or `out of time`, or `interrupted`."""
+
+    @property
+    def verified(self) -> list[Trial]:
+        """The winner first."""
+        return sorted((each for each in self.trials if each.verified), key=lambda t: -t.ops_per_s)
+
+
+def plan(
+    variants: Sequence[str],
+    ops: Sequence[str],
+    params: Sequence[str],
+    binding: str | None,
+    results: Path,
+    *,
+    variable_time: bool = False,
+) -> tuple[list[Task], Gpu | None]:
+    """A task for each operation and modulus, and the GPU. No variants means all for a GPU."""
+    if any(map(best.is_meant, variants)):
+        raise UsageError(f"{best.NAME} is what tune finds. Name no variant to search them all.")
+    names = list(variants) or [name for name in catalog.directories() if _competes(name)]
+    cells = selecting.matrix(names, ops or ["mul"] * (not variants), params, binding)
+    runs.require_distinct(cells)
+    problems: dict[tuple[Operation, Params | None], list[Cell]] = {}
+    for cell in cells:
+        problem = cell.problem
+        problems.setdefault((problem.op, problem.params if params else None), []).append(cell)
+    for group in problems.values():
+        if not variants and all(cell.refusal("cuda") for cell in group):
+            first = group[0].problem
+            reason = first.op.family.refusal(first) or "none of those for a GPU does"
+            raise UsageError(f"no variant takes {first.op.name} on {first.params.name}: {reason}")
+        require_supported(group, "cuda")
+    for cell in cells if variants else []:
+        if refusal := cell.refusal("cuda"):
+            say(f"{cell}: unsupported: {refusal}")
+    on_gpu = any(cell.configuration.variant.on_gpu and not cell.refusal() for cell in cells)
+    instead = "Only a variant for the CPU can be tuned here, as in `limbench tune gmp`."
+    device = gpu.require(instead) if on_gpu else gpu.find()
+
+    known = best.Best(results, device.name if device else recording.NO_GPU, variable_time=True)
+    selections, tasks = [catalog.select(name) for name in names], []
+    for group in problems.values():
+        first = next(cell.problem for cell in group if not cell.refusal("cuda"))
+        # A modulus for each item is other work than a shared one, so they never compete.
+        each = first.binding is Binding.ITEM
+        alike = tuple(b for b in first.op.bindings if (b is Binding.ITEM) == each)
+        work = first.op, first.params, (first.binding,) if binding else alike
+        search = Search(selections, *work, named=bool(variants), variable_time=variable_time)
+        search.resume(found.cell for found in known.ranking(*work))
+        if not search.pending():
+            raise UsageError(
+                f"every variant of {first.op.name} on {first.params.name} is variable-time; "
+                "pass --variable-time"
+            )
+        tasks.append(Task(*work, search))
+    return tasks, device
+
+
+def _competes(name: str) -> bool:
+    variant = catalog.find(name)
+    return variant.on_gpu and not variant.peer_version
+
+
+def tune(task: Task, bench: Bench, seconds: float, tell: Callable[[Tuning], None]) -> Tuning:
+    """`tell` hears of each trial. The budget never ends a tuning that has verified nothing yet."""
+    tuning, end = Tuning(task, [], datetime.now(UTC)), time.monotonic() + seconds
+    target = bench.gpu.arch if bench.gpu else HOST
+    recipe_of = cache(lambda cell: recipe_for(cell, target))
+    try:
+        while pending := task.search.pending():
+            leader = max((each.ops_per_s for each in tuning.verified), default=0.0)
+            deadline = end if leader else inf
+            cell = _first_built(pending, recipe_of, bench.builders, deadline)
+            trial = bench.attempt(cell, recipe_of(cell), leader, deadline)
+            task.search.rates[cell] = trial.ops_per_s
+            tuning.trials.append(trial)
+            tell(tuning)
+    except OutOfTime:
+        tuning.ending = "out of time"
+    except KeyboardInterrupt:
+        tuning.ending = "interrupted"
+    return tuning
+
+
+def _first_built(
+    pending: list[Cell], recipe_of: Callable[[Cell], Recipe], builders: Builders, deadline: float
+) -> Cell:
+    while time.monotonic() < deadline:
+        builders.want(map(recipe_of, pending))
+        if ready := next((cell for cell in pending if builders.settled(recipe_of(cell))), None):
+            return ready
+        time.sleep(_POLL_SECONDS)
+    raise OutOfTime
+
+
+def keep(tuning: Tuning, device: Gpu | None, results: Path) -> Path | None:
+    """Stores it, if it has a speed, or a failure that `best` must know of."""
+    # A search may well ask for a setting that cannot be built, which is no fault of the variant.
+    excused = (Status.BUILD_FAILED, Status.UNSUPPORTED)
+    outcomes = [
+        trial.outcome
+        for trial in tuning.trials
+        if trial.verified or trial.outcome.verdict.status not in (Status.OK, *excused)
+    ]
+    if not outcomes:
+        return None
+    backend = check.backend_of(device.arch if device else HOST)
+    measurements = (row for each in outcomes for row in recording.measurement_rows(each, device))
+    samples = (row for each in outcomes for row in recording.sample_rows(each))
+    files = {
+        "measurements.csv": store.csv_text(measurements, store.MEASUREMENT_COLUMNS),
+        "samples.csv": store.csv_text(samples, store.KEY),
+        "cells.csv": store.csv_text(each.verdict.as_row(backend) for each in outcomes),
+        "trials.csv": store.csv_text(trial.as_row(backend) for trial in tuning.trials),
+    }
+    facts = recording.manifest(outcomes, [], device, tuning.started)
+    manifest = {"name": "tune", "notes": [], "ending": tuning.ending, **facts}
+    subject = re.sub(r"[^A-Za-z0-9]+", "-", f"{tuning.task.op.name}-{tuning.task.params.name[:24]}")
+    home = results / best.TUNINGS / (gpu.slug(device.name) if device else "cpu")
+    return store.seal(home / f"{tuning.started:%Y%m%dT%H%M%SZ}-{subject}", manifest, files)

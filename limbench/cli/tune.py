@@ -1,0 +1,122 @@
+"""tune."""
+
+import time
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from limbench.analysis import units
+from limbench.analysis.tables import Table
+from limbench.cli import display, options
+from limbench.harness.errors import Status, UsageError
+from limbench.harness.progress import cores, say
+
+if TYPE_CHECKING:
+    from limbench.harness.tuning.tune import Tuning
+
+_SHOWN = 10
+
+
+def tune(
+    variants: options.Variants = None,
+    op: options.Ops = None,
+    params: options.ParamsList = None,
+    binding: options.Binding = None,
+    budget: Annotated[
+        float, typer.Option(metavar="SECONDS", help="For all of it, compiling included.")
+    ] = 120,
+    variable_time: Annotated[
+        bool, typer.Option("--variable-time", help="Try settings that are not constant-time too.")
+    ] = False,
+    results: options.Results = options.RESULTS,
+    time_limit: options.TimeLimit = options.TIME_LIMIT,
+    jobs: options.Jobs = None,
+) -> None:
+    """Find the fastest configuration on this GPU, verify it, and store it for the name `best`.
+
+    It searches the knobs that are left open, and the launch shapes. With no variant named, it
+    searches all that take the operation and modulus. Ctrl-C keeps the best so far.
+    """
+    from limbench.harness import check, gpu, runs
+    from limbench.harness.build import HOST
+    from limbench.harness.tuning import tune as tunings
+    from limbench.harness.tuning.builders import Builders
+    from limbench.harness.tuning.trials import Bench
+
+    if not budget > 0:
+        raise UsageError(f"--budget must be a positive number of seconds, not {budget:g}")
+    tasks, device = tunings.plan(
+        variants or [], op or [], params or [], binding, results, variable_time=variable_time
+    )
+    runs.require_writable(results)
+    backend, status = check.backend_of(device.arch if device else HOST), 0
+    with gpu.reserved(device, alone=True), Builders(jobs or cores()) as builders:
+        start = time.monotonic()
+        for number, task in enumerate(tasks):
+            share = max(0, start + budget - time.monotonic()) / (len(tasks) - number)
+            say(f"Tuning {task.op.name} on {units.short(task.params.name)}, for {share:.0f} s.")
+            bench = Bench(device, builders, time_limit)
+            tuning = tunings.tune(task, bench, share, lambda so_far: _tell(so_far, start))
+            stored = tunings.keep(tuning, device, results)
+            status = max(status, _conclude(tuning, backend))
+            if stored:
+                say(f"Stored in {stored}")
+            if tuning.ending == "interrupted":
+                raise KeyboardInterrupt
+    raise typer.Exit(status)
+
+
+def _tell(tuning: "Tuning", start: float) -> None:
+    trial = tuning.trials[-1]
+    if not trial.outcome.ok:
+        found = str(trial.outcome.verdict.status)
+    elif trial.verified:
+        found = units.rate(trial.ops_per_s, 4) + ", the fastest yet" * (trial is tuning.verified[0])
+    else:
+        found = f"about {units.rate(trial.ops_per_s, 2)}"
+    say(f"{time.monotonic() - start:5.0f} s  {trial.outcome.cell.configuration.label}: {found}")
+
+
+def _conclude(tuning: "Tuning", backend: str) -> int:
+    """Prints the ranking, and returns the exit status."""
+    from limbench.harness.cells import cell_of
+
+    verified, verdicts = tuning.verified, [trial.outcome.verdict for trial in tuning.trials]
+    faults = [v for v in verdicts if v.status.failed and v.status is not Status.BUILD_FAILED]
+    if verdicts and not verified:
+        faults = verdicts
+    failed = bool(faults) and display.explain_failures(faults, backend)
+    tried, left = len(verdicts), len(tuning.task.search.pending())
+    say(
+        f"{tuning.ending.capitalize()}: {tried} tried, {len(verified)} measured in full"
+        + (f", {left} still worth trying. Another tuning goes on from here." if left else ".")
+    )
+    if not verified:
+        return 1 if failed else 2
+    print(_table(tuning).plain(), end="", flush=True)
+    winner = verified[0].outcome.cell
+    if cell_of(winner.key) != winner:
+        say(
+            "`best` knows only the variants that `limbench list` shows. Put this one in ./variants."
+        )
+    return int(failed)
+
+
+def _table(tuning: "Tuning") -> Table:
+    rows = []
+    for trial in tuning.verified[:_SHOWN]:
+        cell, launch = trial.outcome.cell, trial.outcome.timers[0].launch
+        op = cell.problem.op.name
+        rows.append(
+            {
+                "variant": cell.configuration.label,
+                "op": op,
+                "params": units.short(cell.problem.params.name),
+                "binding": str(cell.problem.binding),
+                "throughput": units.rate(trial.ops_per_s, 4),
+                "block": units.count(launch.block_threads or None),
+                "blocks an SM": units.count(launch.blocks_per_sm or None),
+                "constant time": "yes" if cell.configuration.constant_time(op) else "no",
+            }
+        )
+    return Table(list(rows[0]), [list(row.values()) for row in rows])

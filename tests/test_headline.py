@@ -1,0 +1,88 @@
+"""Sustained load, the IMAD wall, and the report's opening figure."""
+
+import pytest
+
+from limbench.analysis import plan, standings, stored, sustained, wall
+from limbench.analysis.evidence import Evidence
+from limbench.harness import params, selecting, store, sustain
+from limbench.harness.build import HOST, recipe_for
+from limbench.harness.errors import VariantError
+from limbench.harness.timing import Figure, Timer
+from limbench.harness.worker import Worker
+from support import PLAIN_C, SMALL_PRIME, limbench, rows_of
+
+
+def test_a_sustained_load_is_stored_and_shown(workdir):
+    matrix = f"{{variants: '{PLAIN_C}', ops: mul, params: '{SMALL_PRIME}'}}"
+    (workdir / "long.yaml").write_text(f"summary: Long\nsustain: 0.6\nmatrices: [{matrix}]\n")
+    assert "last second" in limbench("bench", "--experiment", "long.yaml").stdout
+    (run,) = stored.load_runs(workdir / "results")
+    stretches = rows_of(run.directory / "sustained.csv")
+    seconds = float(stretches[-1]["elapsed_s"])
+    assert sum(float(each["seconds"]) for each in stretches) <= seconds
+    assert seconds >= 0.6
+    (row,) = sustained.newest([run])
+    assert row["sustained"] == pytest.approx(sum(int(s["operations"]) for s in stretches) / seconds)
+
+
+def test_a_result_that_is_wrong_at_the_end_of_the_load_is_caught():
+    (cell,) = selecting.matrix([f"{PLAIN_C}:fault=wrong-when-long"], [], [SMALL_PRIME])
+    with Worker(recipe_for(cell, HOST)) as worker:
+        timer = Timer(worker, cell.problem, Figure.THROUGHPUT, 64)
+        timer.lengthen_chain(0.02)
+        with pytest.raises(VariantError, match="last launch of the sustained load"):
+            sustain.hold(timer, 0.01)
+
+
+def test_a_gpu_under_load_reports_its_clock_and_power(workdir, device):
+    limbench("bench", "sos", "--sustain", 0.5)
+    (row,) = sustained.newest(stored.load_runs(workdir / "results"))
+    assert row["lowest_clock"] > 0
+    assert row["power"] > 0
+    assert row["sustained"] == pytest.approx(row["ops_per_s"], rel=0.2)
+
+
+@pytest.mark.parametrize(
+    ("op", "modulus", "products"),
+    [
+        ("mul", "rand256", 64 + 64 + 4),
+        ("sqr", "bn254", 36 + 64 + 4),
+        ("mul", "sm2", 64),
+        ("sqr", "p256", 36),
+        ("mul", "secp256k1", 64 + 9),
+        ("mul", "bls12-381", 144 + 144 + 6),
+        ("exp", "rand2048", 2045 * (2080 + 4128) + (409 + 30) * (4096 + 4128)),
+        ("point-mul", "sm2", None),
+    ],
+)
+def test_the_wall_counts_word_products(op, modulus, products):
+    assert wall.word_products(op, params.resolve(modulus).p) == products
+
+
+def test_the_opening_figure_sets_ours_against_the_peer_of_the_same_run(tmp_path, field):
+    own = next(
+        row
+        for row in field.table("measurements.csv").to_dict("records")
+        if (row["op"], row["params"], row["origin"], row["device"])
+        == ("mul", "rand256", "own", "gpu")
+    )
+
+    def seal(day, *changes):
+        rows = [{**own, **change} for change in changes]
+        files = {"measurements.csv": store.csv_text(rows), "pipes.csv": field.text("pipes.csv")}
+        store.seal(tmp_path / "gpu" / day, {**field.manifest, "created": day}, files)
+
+    def peer(name, rate):
+        return {"variant": name, "origin": "peer", "ops_per_s": rate}
+
+    seal("1", {"ops_per_s": 99}, peer("earlier", 98))
+    leaky = {"ops_per_s": 90, "constant_time": False, "batch": 1}
+    seal("2", {"ops_per_s": 50}, leaky, peer("slow", 10), peer("fast", 40))
+    seal("3", {"ops_per_s": 70})
+    exhibit = plan.exhibits()[0]
+    drawn, shown = standings.figure(Evidence(tmp_path), exhibit.options)
+    assert drawn is not None
+    assert list(shown["variant"]) == [own["variant"], "fast"]
+    assert list(shown["ops_per_s"]) == [50, 40]
+    clocks = own["sm_clock_mhz"] * 1e6 * field.manifest["multiprocessors"]
+    assert shown["wall_ops_per_s"][0] == pytest.approx(field.rates["IMAD.WIDE"] * clocks / 132)
