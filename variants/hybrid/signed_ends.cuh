@@ -16,7 +16,7 @@ namespace limbench::hybrid {
 // r mod p, from r - (p + 1) and its sign word. `above` is p + 1, whose limbs are 0, 1, -1 or -2.
 LIMBENCH_DEVICE Limbs<8> settle(const Limbs<8>& high, u32 sign, const Limbs<8>& above) {
   LIMBENCH_ASSERT(sign == 0 || sign == 0xffffffff);
-  Limbs<8> addend{1};
+  Limbs<8> addend{sign + 1};
 #pragma unroll
   for (int i = 1; i < 8; ++i) addend[i] = sign * (0 - above[i]);
   return add_cc(high, addend);
