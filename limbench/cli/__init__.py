@@ -7,16 +7,17 @@ import sys
 import typer
 
 from limbench import __version__
-from limbench.cli import factor, inspect, leaks, measure, tune, verify
+from limbench.cli import factor, inspect, leaks, measure, project, tune, verify
 from limbench.harness.errors import UsageError, VariantError
 
 app = typer.Typer(
-    add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command()(project.new)
+app.command()(project.run)
 app.command("list")(verify.list_variants)
 app.command()(verify.build)
 app.command()(verify.check)

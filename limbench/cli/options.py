@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from limbench.cli import completion
 from limbench.harness.errors import UsageError, one_of
 
 if TYPE_CHECKING:
@@ -18,15 +19,25 @@ Variants = Annotated[
         metavar="[VARIANT]...",
         help="NAME, NAME:knob=value,..., the path of a variant's directory, or best.",
         show_default=False,
+        autocompletion=completion.variants,
     ),
 ]
 Ops = Annotated[
-    list[str] | None, typer.Option("--op", metavar="OP", help="An operation. May be repeated.")
+    list[str] | None,
+    typer.Option(
+        "--op",
+        metavar="OP",
+        help="An operation. May be repeated.",
+        autocompletion=completion.operations,
+    ),
 ]
 ParamsList = Annotated[
     list[str] | None,
     typer.Option(
-        "--params", metavar="P", help="A name, a modulus or a YAML file. May be repeated."
+        "--params",
+        metavar="P",
+        help="A name, a modulus or a YAML file. May be repeated.",
+        autocompletion=completion.moduli,
     ),
 ]
 Binding = Annotated[
@@ -34,17 +45,23 @@ Binding = Annotated[
     typer.Option(
         metavar="compile|run|item",
         help="Bind the modulus at compile time, at run time, or for each item.",
+        autocompletion=completion.among("compile", "run", "item"),
     ),
 ]
 Backend = Annotated[
     str | None,
-    typer.Option(metavar="host|cuda", help="Where to compute. Default: the GPU, if there is one."),
+    typer.Option(
+        metavar="host|cuda",
+        help="Where to compute. Default: the GPU, if there is one.",
+        autocompletion=completion.among("host", "cuda"),
+    ),
 ]
 Experiment = Annotated[
     str | None,
     typer.Option(
         metavar="NAME",
         help="Take the cells from an experiment, by name or file. Variants then narrow it.",
+        autocompletion=completion.experiments,
     ),
 ]
 Arch = Annotated[

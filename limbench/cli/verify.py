@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from limbench.analysis.tables import Table
-from limbench.cli import display, options
+from limbench.cli import completion, display, options
 from limbench.harness.errors import UsageError, one_of
 
 
@@ -120,14 +120,22 @@ def check(
 
 
 def evaluate(
-    variant: Annotated[str, typer.Argument(metavar="VARIANT", help="A variant, or best.")],
-    op: Annotated[str, typer.Argument(metavar="OP")],
+    variant: Annotated[
+        str,
+        typer.Argument(
+            metavar="VARIANT", autocompletion=completion.variants, help="A variant, or best."
+        ),
+    ],
+    op: Annotated[str, typer.Argument(metavar="OP", autocompletion=completion.operations)],
     source: Annotated[
         Path,
         typer.Option("--input", metavar="FILE", help="CSV with a header; - is standard input."),
     ],
     params: Annotated[
-        str | None, typer.Option(metavar="P", help="A name, a modulus or a YAML file.")
+        str | None,
+        typer.Option(
+            metavar="P", help="A name, a modulus or a YAML file.", autocompletion=completion.moduli
+        ),
     ] = None,
     backend: options.Backend = None,
     binding: options.Binding = None,

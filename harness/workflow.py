@@ -1,0 +1,74 @@
+"""The main job: Snakemake on the package's Snakefile, in the present directory."""
+
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+
+from limbench.harness import experiments, paths
+from limbench.harness.errors import UsageError
+from limbench.harness.progress import cores
+
+SNAKEFILE = paths.PACKAGE / "Snakefile"
+_SECONDS_TO_UNWIND = 5
+
+
+def run(
+    names: Sequence[str],
+    *,
+    measure: bool,
+    peers: Sequence[Path] = (),
+    gpu: str | None = None,
+    jobs: int | None = None,
+    arguments: Sequence[str] = (),
+) -> bool:
+    """Whether every step succeeded. What is stored is drawn even if measuring failed."""
+    if find_spec("snakemake") is None:
+        raise UsageError("Snakemake is not installed here: pip install snakemake")
+    settings = {"experiment": names, "peers": list(map(str, peers)), "gpu": [gpu] if gpu else []}
+    if listed := next((v for values in settings.values() for v in values if "," in v), None):
+        raise UsageError(f"'{listed}' has a comma, which Snakemake's settings cannot hold")
+    for name in names:
+        experiments.load(name)
+    if peers and not measure:
+        raise UsageError("--peer adds to a new run, and nothing is being measured")
+    command = [
+        *(sys.executable, "-P", "-m", "snakemake", "--snakefile", str(SNAKEFILE)),
+        *("--cores", str(jobs or cores()), "--keep-going", "--rerun-incomplete"),
+        *("--quiet", "rules", "host"),
+    ]
+    if config := [f"{key}={','.join(values)}" for key, values in settings.items() if values]:
+        command += ["--config", *config]
+    targets = ["measure", "all"] if measure else ["all"]
+    statuses = [_finished([*command, *arguments, "--", target]) for target in targets]
+    return not any(statuses)
+
+
+def _environment() -> dict[str, str]:
+    """Snakemake, Matplotlib and the CUDA driver would keep their caches in the home directory."""
+    caches = Path("build", "tools").absolute()
+    search = [str(paths.PACKAGE.parent), *filter(None, [os.environ.get("PYTHONPATH")])]
+    return {
+        "MPLCONFIGDIR": str(caches / "matplotlib"),
+        "CUDA_CACHE_PATH": str(caches / "cuda"),
+        **os.environ,
+        "XDG_CACHE_HOME": str(caches),
+        "PYTHONPATH": os.pathsep.join(search),
+    }
+
+
+def _finished(command: list[str]) -> int:
+    """Snakemake is never killed, since it would leave the directory locked."""
+    process = subprocess.Popen(command, env=_environment())
+    try:
+        return process.wait()
+    except KeyboardInterrupt:
+        try:
+            process.wait(_SECONDS_TO_UNWIND)  # Ctrl-C has reached it too
+        except subprocess.TimeoutExpired:
+            process.send_signal(signal.SIGINT)
+            process.wait()
+        raise
