@@ -15,7 +15,7 @@ claims:
     of: {variant: &cios "cios:method=binary", op: exp, params: rand1024, column: latency_s}
     over: {variant: &bs "rns:first=bajard,second=shenoy,method=binary", op: exp, params: rand1024, column: latency_s}
     at_least: 1.02
-  - claim: RNS answers sooner than a positional number that is spread over lanes.
+  - claim: RNS answers sooner than cgbn-style and dpf, which spread a positional number over lanes.
     published: not compared
     of: {variant: [cgbn-style, dpf], op: exp, params: rand1024, column: latency_s}
     over: {variant: rns, op: exp, params: rand1024, column: latency_s}
