@@ -11,4 +11,4 @@ matrices:
   - variants: jacobian:field=sos,field.reduction=sm2,table=1,scalars=public,inversion=shared
     ops: sm2-sign
     params: sm2
-batches: [135168, 270336]
+batches: [270336]

@@ -56,18 +56,21 @@ claims:
     at_least: 1.02
   - claim: Memory management speeds it up further.
     published: faster; the factor is lost
-    of: {variant: *gecc, op: point-mul, params: sm2, batch: &common 2162688}
+    of: {variant: *gecc, op: point-mul, params: sm2, batch: &common 1081344}
     over: *fused-unknown
     at_least: 1.02
   - claim: Keeping the running products in the persistent L2 cache helps.
     published: not measured alone
-    of: {variant: *gecc, op: base-mul, params: sm2, batch: *common}
-    over: &plain {variant: "batch-affine:fusion=steps,layout=columns,cache=plain,inversion=gas", op: base-mul, params: sm2}
+    of: {variant: *gecc, op: point-mul, params: sm2, batch: *common}
+    over: &plain {variant: "batch-affine:fusion=steps,layout=columns,cache=plain,inversion=gas", op: point-mul, params: sm2}
     at_least: 1.02
+    otherwise: >-
+      The products are a small share of the traffic, only some of them fit, and what is set aside
+      for them is lost to the points.
   - claim: Gather, apply and scatter beats an inversion in each thread.
     published: not measured alone
     of: *plain
-    over: {variant: "batch-affine:inversion=thread", op: base-mul, params: sm2}
+    over: {variant: "batch-affine:inversion=thread", op: point-mul, params: sm2}
     at_least: 1.02
   - claim: Batched affine points beat Jacobian ones, here each in its best constant-time setting.
     published: for the paper's baseline only
@@ -99,7 +102,7 @@ exhibits:
     params: sm2
     caption: >-
       Table 5, multiplications in a second, as the batch grows. The paper's six sizes are lost, so a
-      row names only ours. RapidEC gains nothing from a large batch, and is timed on the smallest.
+      row names only ours. RapidEC gains nothing from a large batch, and is timed at one size.
     columns:
       - {title: "fixed, RapidEC", op: base-mul, variant: *rapid}
       - {title: "fixed, gECC", op: base-mul, variant: *gecc}
@@ -140,7 +143,7 @@ exhibits:
     y: ops_per_s
     op: base-mul
     params: sm2
-    caption: Figure 11(a), the fixed point. Its two partial steps are timed at one size.
+    caption: Figure 11(a), the fixed point. All but gECC are timed at one size.
     rows: &batched
       - {title: RapidEC, variant: *rapid}
       - {title: RapidEC+OM, variant: *om}
@@ -154,7 +157,7 @@ exhibits:
     y: ops_per_s
     op: point-mul
     params: sm2
-    caption: Figure 11(b), the unknown point. Its two partial steps are timed at one size.
+    caption: Figure 11(b), the unknown point. All but gECC are timed at one size.
     rows: *batched
   gecc-figure-11-values:
     table: published

@@ -102,9 +102,10 @@ struct FixedByBits : ByBits<Settings> {
 
   template <class Invert>
   LIMBENCH_DEVICE void advance(const Lines<Curve>& lines, int, Strip, State& state,
-                               const Operand& operand, const Invert& invert) const {
+                               const Operand& operand, const typename Curve::Element& before,
+                               const Invert& invert) const {
     const auto line = this->addition(lines, operand.bit, state.sum, operand.power);
-    const Point added = lines.sum(state.sum, line, invert(Runs{line.run})[0]);
+    const Point added = lines.sum(state.sum, line, invert(before, line.run));
     this->keep(lines, operand.bit, state, operand.power, added);
   }
 };
@@ -160,15 +161,21 @@ struct UnknownByBits : ByBits<Settings> {
 
   template <class Invert>
   LIMBENCH_DEVICE void advance(const Lines<Curve>& lines, int round, Strip, State& state, Bit bit,
-                               const Invert& invert) const {
-    const Runs inverses = invert(runs(lines, round, state, bit));
-    if (adds(round)) {
-      const Point added =
-          lines.sum(state.sum, lines.chord(state.sum, state.power), inverses.back());
-      this->keep(lines, bit, state, state.power, added);
-    }
-    if (doubles(round)) {
-      state.power = lines.sum(state.power, lines.tangent(state.power), inverses.front());
+                               const typename Curve::Element& before, const Invert& invert) const {
+    // With two runs, the product between them is the one that Figure 6 discards and recomputes.
+    auto earlier = kFused ? lines.field.mul(before, lines.tangent_run(state.power)) : before;
+    // Unrolled, the compiler would interleave the two halves, and run out of registers.
+#pragma unroll 1
+    for (int half = !adds(round); half <= doubles(round); ++half, earlier = before) {
+      const Point first = half == 0 ? state.sum : state.power;
+      const auto line =
+          half == 0 ? this->addition(lines, bit, first, state.power) : lines.tangent(first);
+      const Point result = lines.sum(first, line, invert(earlier, line.run));
+      if (half == 0) {
+        this->keep(lines, bit, state, state.power, result);
+      } else {
+        state.power = result;
+      }
     }
   }
 

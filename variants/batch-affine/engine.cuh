@@ -42,7 +42,7 @@ class Engine {
     const char* symbol = work.multiplies ? (kJacobian ? "UnknownPointKernel" : Unknown::kName)
                          : work.multiplies_base ? Fixed::kName
                                                 : SumsOfPairs<Curve>::kName;
-    limbench_kernel kernel = kernel_info<KernelTraits<Curve::kLanes>>(symbol, 0);
+    limbench_kernel kernel = kernel_info<RoundsTraits<Curve>>(symbol, 0);
     kernel.table_bytes = work.multiplies_base ? Fixed::Table::kBytes : 0;
     for (const u64 bytes : slot_bytes(work)) kernel.scratch_bytes += Curve::kLanes * bytes;
     return kernel;

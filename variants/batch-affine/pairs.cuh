@@ -37,9 +37,10 @@ struct SumsOfPairs : Program<Curve> {
 
   template <class Invert>
   LIMBENCH_DEVICE void advance(const Lines<Curve>& lines, int, Strip, State& state,
-                               const Point& addend, const Invert& invert) const {
+                               const Point& addend, const typename Curve::Element& before,
+                               const Invert& invert) const {
     const auto line = lines.any(state.sum, addend);
-    state = {lines.sum(state.sum, line, invert(Runs{line.run})[0]), line.vertical};
+    state = {lines.sum(state.sum, line, invert(before, line.run)), line.vertical};
   }
 };
 

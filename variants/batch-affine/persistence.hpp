@@ -1,4 +1,5 @@
-// Keeping an array in the part of the L2 cache that can be set aside: the paper's section 3.3.
+// Keeping an array, or as much of its end as fits, in the part of the L2 cache that can be set
+// aside: the paper's section 3.3.
 #pragma once
 
 #include <algorithm>
@@ -16,14 +17,15 @@ namespace limbench::affine {
 class Persistence {
  public:
   Persistence(Stream stream, void* array, u64 bytes) : alone_(lock_), stream_(stream.cuda()) {
-    const u64 window = std::min<u64>(bytes, device_attribute(cudaDevAttrMaxAccessPolicyWindowSize));
-    const u64 kept = std::min<u64>(window, device_attribute(cudaDevAttrMaxPersistingL2CacheSize));
+    const u64 kept = std::min<u64>({bytes, limit(cudaDevAttrL2CacheSize) / kShare,
+                                    limit(cudaDevAttrMaxPersistingL2CacheSize),
+                                    limit(cudaDevAttrMaxAccessPolicyWindowSize)});
     granted_ = kept > 0 && done(cudaDeviceGetLimit(&former_limit_, kLimit)) &&
                done(cudaStreamGetAttribute(stream_, kPolicy, &former_policy_)) &&
                done(cudaDeviceSetLimit(kLimit, std::max<u64>(kept, former_limit_)));
     if (!granted_) return;
     cudaStreamAttrValue policy{};
-    policy.accessPolicyWindow = {array, window, static_cast<float>(kept) / window,
+    policy.accessPolicyWindow = {static_cast<u8*>(array) + bytes - kept, kept, 1,
                                  cudaAccessPropertyPersisting, cudaAccessPropertyNormal};
     done(cudaStreamSetAttribute(stream_, kPolicy, &policy));
   }
@@ -37,8 +39,12 @@ class Persistence {
   }
 
  private:
+  // The points stream through the rest of the cache, and are slowed if they are left too little.
+  static constexpr u64 kShare = 4;
   static constexpr cudaLimit kLimit = cudaLimitPersistingL2CacheSize;
   static constexpr cudaStreamAttrID kPolicy = cudaStreamAttributeAccessPolicyWindow;
+
+  static u64 limit(cudaDeviceAttr attribute) { return device_attribute(attribute); }
 
   static bool done(cudaError_t result) {
     if (result != cudaSuccess) cudaGetLastError();  // or the next launch would report it

@@ -5,14 +5,18 @@
 //   kPointBytes, kDigitBytes      its scratch memory for each slot
 //   State                         what an item carries from round to round; it extends Result
 //
-//   start(lines, strip)                           the State before round 0
-//   load(lines, round, strip), store(round, strip, state)      the State before that round
-//   prefetch(round, strip)                        a hint that the strip comes next
-//   operand<Whole>(lines, round, strip)           what the round brings, whatever the State. Unless
-//                                                 Whole, only what its runs need
-//   runs(lines, round, state, operand)            what it divides by. None may be zero
-//   advance(lines, round, strip, state, operand, invert)       the round itself. It finds the same
-//                                                 runs again, and invert(runs) gives their inverses
+//   start(lines, strip)                  the State before round 0
+//   load(lines, round, strip)            the State before that round
+//   store(round, strip, state)
+//   prefetch(round, strip)               a hint that the strip comes next
+//   operand<Whole>(lines, round, strip)  what the round brings, whatever the State. Unless Whole,
+//                                        only what its runs need
+//   runs(lines, round, state, operand)   what it divides by. None may be zero
+//   advance(lines, round, strip, state, operand, before, invert)
+//
+// `advance` is the round itself. It finds the same runs again, and from the last to the first calls
+// invert(earlier, run) for the inverse of each. `earlier` is the product of all runs before that
+// one, which for an item's first is `before`.
 #pragma once
 
 #include <array>

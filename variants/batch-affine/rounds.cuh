@@ -17,18 +17,22 @@ template <class Settings>
 using Products = Scratch<typename Settings::Curve::Element,
                          Settings::kFusion == Fusion::none ? 3 : 1, Settings::kLayout>;
 
+// Up to 256 bits a thread does with 128 registers, which leaves four warps to each scheduler.
+template <class Curve>
+struct RoundsTraits : KernelTraits<Curve::kLanes> {
+  static constexpr int kMaxBlockThreads = sizeof(typename Curve::Element) <= 32 ? 512 : 256;
+  static constexpr bool kCooperates = true;
+};
+
 template <class Settings, class Program, class Finish, class Curve = typename Settings::Curve>
-struct RoundsKernel : KernelTraits<Curve::kLanes> {
+struct RoundsKernel : RoundsTraits<Curve> {
   using Element = typename Curve::Element;
   using Runs = std::array<Element, Program::kRuns>;
   using State = typename Program::State;
   static constexpr Fusion kFusion = Settings::kFusion;
   static constexpr int kLast = Program::kRounds - 1;
 
-  // Up to 256 bits a thread does with 128 registers, which leaves four warps to each scheduler.
-  static constexpr int kMinBlocksPerSm = sizeof(Element) <= 32 ? 2 : 1;
   static constexpr int kSharedBytesPerThread = Settings::kGathers ? sizeof(Gathered<Element>) : 0;
-  static constexpr bool kCooperates = true;
 
   Program program;
   Finish finish;
@@ -71,7 +75,8 @@ struct RoundsKernel : KernelTraits<Curve::kLanes> {
     check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, entry<RoundsKernel>, threads,
                                                         kSharedBytesPerThread * threads),
           "querying the GPU");
-    const u64 on_each = std::clamp<u64>(resident, 1, shape.blocks_per_sm ?: most);
+    const u64 on_each =
+        std::clamp<u64>(resident, 1, shape.blocks_per_sm ? shape.blocks_per_sm : most);
     return std::min(most, on_each * device_attribute(cudaDevAttrMultiProcessorCount));
 #else
     return ceil_div<u64>(most, 3);
@@ -122,12 +127,18 @@ struct RoundsKernel : KernelTraits<Curve::kLanes> {
     return product;
   }
 
+  // As in the paper, loads are under way while it multiplies: here the next strip's.
   LIMBENCH_DEVICE Element compress(const Lines<Curve>& lines, int round) const {
     Element product = one();
-    sweep(false, [&](Strip strip, Strip) {
-      const State state = program.load(lines, round, strip);
-      const auto operand = program.template operand<false>(lines, round, strip);
-      absorb(lines, strip, program.runs(lines, round, state, operand), product);
+    const Strip first = first_strip();
+    if (first >= strips()) return product;
+    State state = program.load(lines, round, first);
+    auto operand = program.template operand<false>(lines, round, first);
+    sweep(false, [&](Strip strip, Strip next) {
+      const Runs runs = program.runs(lines, round, state, operand);
+      state = program.load(lines, round, next);
+      operand = program.template operand<false>(lines, round, next);
+      absorb(lines, strip, runs, product);
     });
     return product;
   }
@@ -138,23 +149,6 @@ struct RoundsKernel : KernelTraits<Curve::kLanes> {
     } else {
       return program.curve.field().inverse(product);
     }
-  }
-
-  // Takes an item's runs out of the inverse of a product that ends in them, and returns their
-  // inverses. With two, the product between them is the one that Figure 6 discards and recomputes.
-  LIMBENCH_DEVICE static Runs peel(const Lines<Curve>& lines, const Element& before,
-                                   const Runs& runs, Element& inverse) {
-    Runs inverses{before};
-#pragma unroll
-    for (int i = 1; i < Program::kRuns; ++i) {
-      inverses[i] = lines.field.mul(inverses[i - 1], runs[i - 1]);
-    }
-#pragma unroll
-    for (int i = Program::kRuns - 1; i >= 0; --i) {
-      inverses[i] = lines.field.mul(inverse, inverses[i]);
-      inverse = lines.field.mul(inverse, runs[i]);
-    }
-    return inverses;
   }
 
   // Fused sweeps go to and fro, since each undoes the order in which the last one compressed.
@@ -171,12 +165,18 @@ struct RoundsKernel : KernelTraits<Curve::kLanes> {
       }
       program.prefetch(round, next);
       products.prefetch(next, kBefore);
-      program.advance(lines, round, strip, state, operand, [&](Runs runs) {
-        if constexpr (kFusion == Fusion::none) runs = {products.get(strip, kRun)};
-        return peel(lines, before, runs, inverse);
-      });
+      const auto take_out = [&](const Element& earlier, Element run) {
+        if constexpr (kFusion == Fusion::none) run = products.get(strip, kRun);
+        const Element of_run = lines.field.mul(inverse, earlier);
+        inverse = lines.field.mul(inverse, run);
+        return of_run;
+      };
+      program.advance(lines, round, strip, state, operand, before, take_out);
       if (round == kLast)
         return finish(program.curve.field(), program.row(strip), state.sum, state.infinite);
+      // Told that it is the same strip, the compiler would keep and spill every column's address.
+      if constexpr (Settings::kLayout == Layout::columns)
+        strip = Lanes<kWarpThreads>::from(0, strip);
       program.store(round + 1, strip, state);
       if constexpr (kCompresses) {
         absorb(lines, strip, program.runs(lines, round + 1, state, ahead), product);

@@ -61,31 +61,34 @@ class Scratch {
   }
 
   LIMBENCH_DEVICE void set(Strip strip, u32 index, const T& value) const {
-    Piece* first = address(strip, index);
     Piece pieces[kPieces];
     __builtin_memcpy(pieces, &value, sizeof(T));
+    Piece* first = address(strip, index);
 #pragma unroll
     for (int i = 0; i < kPieces; ++i) first[i * stride()] = pieces[i];
   }
 
-  // A tile is one run of lines, so a warp asks for all of it at once.
+  // Each lane asks for a 32nd of the strip's values, whoever they belong to.
   LIMBENCH_DEVICE void prefetch(Strip strip, u32 index = 0) const {
+    const u32 place = lane_in_warp() * kPieces;
     if constexpr (Order == Layout::tiles) {
-      const auto* tile = reinterpret_cast<const u8*>(address(strip, index) - lane_in_warp());
-      ptx::prefetch(tile + lane_in_warp() * sizeof(T));
+      ptx::prefetch(address(strip, index, 0, 0) + place);
+    } else if constexpr (Order == Layout::columns) {
+      ptx::prefetch(address(strip, index, place / kWarpThreads, place % kWarpThreads));
     }
   }
 
  private:
-  LIMBENCH_DEVICE Piece* address(Strip strip, u32 index) const {
+  LIMBENCH_DEVICE Piece* address(Strip strip, u32 index, u32 piece = 0,
+                                 u32 lane = lane_in_warp()) const {
     LIMBENCH_ASSERT(u64{strip} * kWarpThreads < slots_ && index < Count);
-    const u64 slot = u64{strip} * kWarpThreads + lane_in_warp();
+    const u64 slot = u64{strip} * kWarpThreads + lane;
     if constexpr (Order == Layout::tiles) {
-      return pieces_ + (u64{strip} * Count + index) * kPieces * kWarpThreads + lane_in_warp();
+      return pieces_ + ((u64{strip} * Count + index) * kPieces + piece) * kWarpThreads + lane;
     } else if constexpr (Order == Layout::columns) {
-      return pieces_ + index * kPieces * slots_ + slot;
+      return pieces_ + (index * kPieces + piece) * slots_ + slot;
     } else {
-      return pieces_ + (slot * Count + index) * kPieces;
+      return pieces_ + (slot * Count + index) * kPieces + piece;
     }
   }
 

@@ -16,7 +16,10 @@ template <class Config>
 struct Settings {
   using Curve = jacobian::CurveOf<Config>;
   static constexpr bool kSecret = jacobian::Settings<Config>::kSecret;
-  static constexpr int kWindow = jacobian::Settings<Config>::kWindow;
+
+  // A secret digit costs a read of the whole table, so its window is best narrower.
+  static constexpr int kAsked = jacobian::Settings<Config>::kWindow;
+  static constexpr int kWindow = kAsked > 0 ? kAsked : kSecret ? 3 : 4;
 
   // Windows need the large n of jacobian/digits.cuh.
   static constexpr int kTable = Curve::kWords > 1 ? jacobian::Settings<Config>::kTable : 1;

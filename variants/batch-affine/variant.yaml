@@ -23,9 +23,9 @@ knobs:
     ops: &unknown-point [point-mul, ecdh, ecdsa-verify, sm2-verify]
     values: [window, binary, naf]
   window:
-    summary: the bits in a signed window
+    summary: the bits in a signed window; auto is 3 for a secret scalar, else 4
     ops: *unknown-point
-    values: [4]
+    values: {auto: {number: 0}}
     range: [2, 6]
   table:
     summary: the bits in a window of the generator's table; 1 is the paper's table of doublings

@@ -80,11 +80,12 @@ struct UnknownByWindows : Program<Curve> {
 
   template <class Invert>
   LIMBENCH_DEVICE void advance(const Lines<Curve>& lines, int round, Strip strip, State& state,
-                               const Point& addend, const Invert& invert) const {
+                               const Point& addend, const Element& before,
+                               const Invert& invert) const {
     const auto line = !adds(round)          ? lines.tangent(state.sum)
                       : round < kRounds - 1 ? lines.chord(state.sum, addend)
                                             : lines.any(state.sum, addend);
-    state = {lines.sum(state.sum, line, invert(Runs{line.run})[0]), line.vertical};
+    state = {lines.sum(state.sum, line, invert(before, line.run)), line.vertical};
     if (round >= kEntries) return;
     multiples.set(strip, round == 0 ? kDoubled : round, state.sum);
     if (round == kEntries - 1) {
