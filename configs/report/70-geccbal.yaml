@@ -24,11 +24,11 @@ claims:
     otherwise: Both units make every sum, and wait for each other twice in each round of products.
   - claim: The rate of products does not depend on B1, so time grows in proportion to it.
     published: roughly the same rate; here B1 differs 128 times
-    of: {variant: edwards-ecm, op: ecm, params: ecm280}
-    over: {variant: edwards-ecm, op: ecm, params: ecm280-b1048576}
+    of: {variant: "edwards-ecm:field=twin", op: ecm, params: ecm280}
+    over: {variant: "edwards-ecm:field=twin", op: ecm, params: ecm280-b1048576}
     at_least: 115
     at_most: 141
-    otherwise: The longest launches have half a wave of curves, or run at the power limit.
+    otherwise: The longest launches may have fewer curves, or run at the power limit.
 exhibits:
   geccbal-abstract:
     table: published
@@ -61,7 +61,7 @@ exhibits:
     caption: Curves a second against B1, at 280 bits.
   ecm-memory:
     table: measurements
-    variant: "edwards-ecm:field=sos,schedule=extended"
+    variant: "edwards-ecm:field=twin,schedule=extended"
     op: ecm
     params: *bounds
     binding: run

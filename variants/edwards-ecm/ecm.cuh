@@ -91,13 +91,24 @@ class Ecm : public Job {
   static constexpr u64 kStepsPerLaunch =
       std::min(8192, (1 << 19) / (F::kWords * F::kWords) / 2 * 2);
 
+  // The warps of a block share their instruction fetches, so a batch that can give every SM of a
+  // large GPU a block gets the largest. Spare warps would work as hard as any, so there are few.
+  static limbench_launch shape_for_steps(limbench_launch shape, u64 count) {
+    constexpr u64 kManyThreads = 1 << 14;
+    constexpr u64 kGrain = std::max(Steps::kLanes, kWarpThreads);  // both units share a block
+    const u64 threads = count * Steps::kLanes;
+    if (shape.block_threads == 0 && threads > kManyThreads) {
+      shape.block_threads = Steps::kMaxBlockThreads;
+    }
+    const u64 wanted = std::min<u64>(block_threads_for<Steps>(shape), threads);
+    shape.block_threads = ceil_div(wanted, kGrain) * kGrain;
+    return shape;
+  }
+
   void run(const Batch& batch, Stream stream, const limbench_launch& shape) override {
     require(shape.chain == 1, "ecm has no chain, so its length must be 1");
     curves_.batch = batch;
-    // Two units of a whole warp each must share a block.
-    limbench_launch paired = shape;
-    constexpr u32 kGrain = std::max(Steps::kLanes, kWarpThreads);
-    paired.block_threads = ceil_div(block_threads_for<Steps>(shape), kGrain) * kGrain;
+    const limbench_launch stepping = shape_for_steps(shape, batch.count);
 
     const Step* steps = static_cast<const Step*>(steps_.get());
     limbench::launch(StartKernel<Curves>{{{}, curves_}}, batch.count, stream, shape);
@@ -109,7 +120,7 @@ class Ecm : public Job {
       for (u64 first = block.begin; first < block.end; first += kStepsPerLaunch) {
         const u64 end = std::min(first + kStepsPerLaunch, block.end);
         limbench::launch(Steps{{}, curves_, steps + first, steps + end}, batch.count, stream,
-                         paired);
+                         stepping);
       }
     }
     limbench::launch(FinishKernel<Curves>{{{}, curves_}}, batch.count, stream, shape);

@@ -14,6 +14,7 @@
 #include "curve.cuh"
 #include "limbench/lanes.cuh"
 #include "limbench/loose.cuh"
+#include "limbench/ptx/lockstep.cuh"
 #include "scalar.hpp"
 
 namespace limbench::edwards_ecm {
@@ -55,6 +56,7 @@ class Extended {
 #pragma unroll 1
     for (; step != end; ++step) {
       const int digit = *step;
+      ptx::lockstep();
       if (digit == 0) {
         point = doubled(point);
       } else {

@@ -6,6 +6,7 @@
 #include "curve.cuh"
 #include "divisor.cuh"
 #include "limbench/ops/binding.cuh"
+#include "limbench/ptx/lockstep.cuh"
 #include "limbench/runtime/job.cuh"
 #include "limbench/runtime/launch.cuh"
 #include "scalar.hpp"
@@ -168,7 +169,7 @@ struct StepsKernel : KernelTraits<Curves::Field::kLanes * Curves::Shape::kUnits>
   // the point before they first meet the thread that writes it.
   LIMBENCH_DEVICE void operator()() const {
     const u64 row = ptx::thread_in_grid() / kLanes, last = curves.batch.count - 1;
-    if constexpr (kLanes <= kWarpThreads) {
+    if constexpr (kLanes <= kWarpThreads && !ptx::kLockstepWaits) {
       constexpr u64 kTogether = kLanes == 1 ? 1 : kWarpThreads / kLanes;
       if (row / kTogether * kTogether > last) return;
     }

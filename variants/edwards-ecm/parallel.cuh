@@ -80,6 +80,7 @@ class Parallel : public Serial<F, Space> {
     Point point = space_.point();
 #pragma unroll 1
     for (; step < end; step += 2) {
+      ptx::lockstep();
       const Undone p = step[0] == 0 ? double_first(point) : add_first(point, look_up(step[0]));
       if (step + 1 == end) return {p.x, p.y, f_.mul(p.u, p.v)};
       point = step[1] == 0 ? double_second(p) : add_second(p, look_up(step[1]));

@@ -9,6 +9,7 @@
 
 #include "curve.cuh"
 #include "divisor.cuh"
+#include "limbench/ptx/lockstep.cuh"
 #include "scalar.hpp"
 
 namespace limbench::edwards_ecm {
@@ -46,7 +47,10 @@ class Serial {
   LIMBENCH_DEVICE Point run(const Step* step, const Step* end) const {
     Point point = space_.point();
 #pragma unroll 1
-    for (; step != end; ++step) point = *step == 0 ? doubled(point) : sum(point, look_up(*step));
+    for (; step != end; ++step) {
+      ptx::lockstep();
+      point = *step == 0 ? doubled(point) : sum(point, look_up(*step));
+    }
     return point;
   }
 

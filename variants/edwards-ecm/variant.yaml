@@ -9,7 +9,8 @@ knobs:
   field:
     summary: the arithmetic beneath
     type: field
-    values: [sos, cgbn-style, cios]
+    # twin is the fastest at 257 to 288 bits, but only where FP64 is fast, so it is no default.
+    values: [sos, twin, cgbn-style, cios]
     without_gpu: [sos, cios]
   schedule:
     summary: a = -1 in extended coordinates with a wide window; or the paper's NAF on one unit, or its window on two
