@@ -4,10 +4,14 @@ import curve_vectors
 import pytest
 
 from limbench.harness import loads, params, selecting
-from limbench.harness.judge import unpack
+from limbench.harness.abi import Launch
+from limbench.harness.build import recipe_for
+from limbench.harness.judge import Cases, request_for, unpack
 from limbench.harness.manifest import Limits
 from limbench.harness.operations import OPERATIONS, Binding, Problem, operation
 from limbench.harness.problems import Form
+from limbench.harness.session import Session
+from limbench.harness.worker import Worker
 from support import assert_right, copy_variant, limbench
 
 VARIANTS = ["jacobian", "batch-affine"]
@@ -143,7 +147,7 @@ def test_eval_reduces_scalars_but_never_keys():
         ({"n": params.resolve("sm2").curve.n}, "n is not the order"),
         ({"n": P256.n + 1}, "not an odd prime"),
         ({"p": P256.p + 2}, "not a prime"),
-        ({"n": None}, "needs a curve"),
+        ({"gx": None, "n": None}, "needs a curve, and the file lacks gx, n"),
         ({"p": 23, "a": 1, "b": 1, "gx": 17, "gy": 3, "n": 7}, "more than n points"),
     ],
 )
@@ -170,3 +174,25 @@ def test_an_order_that_needs_a_word_more_must_fit_the_variant():
         assert "orders of at most 160 bits, and this curve's has 161" in limits.refusal(problem)
         assert limits.refusal(Problem(operation("mul"), long, Binding.COMPILE)) is None
     assert Limits(max_bits=161).refusal(problem) is None
+
+
+def test_glv_is_refused_for_the_curve_and_not_for_a_binding_that_nobody_chose():
+    arguments = ["jacobian:method=glv", "point-mul", "--params", "p256", "--input", "-"]
+    assert "only curves with a = 0" in limbench("eval", *arguments, stdin="", expect=2).stderr
+
+
+def test_list_shows_what_confines_a_variant():
+    listed = limbench("list").stdout
+    assert "; the moduli sm2 p256 secp256k1\n" in listed
+    assert "moduli of up to 256 bits; curves with a = -3\n" in listed
+    assert "field=special|sos (or any field):" in listed
+    assert "table=8|1 (or 1 to 26):" in listed
+
+
+def test_a_refused_signature_leaves_nothing_that_reveals_the_key(target):
+    (cell,) = selecting.matrix(["jacobian"], ["ecdsa-sign"], ["p256"], "run")
+    items = Cases.of(cell.problem, [(12345, 0, 1), (12345, P256.n, 1)]).inputs
+    with Worker(recipe_for(cell, target)) as worker:
+        (got,) = worker.call(Session.compute, request_for(cell.problem, 2), [(items, Launch())])
+    assert unpack(got) == [None, None]
+    assert not any(column.any() for column in got.columns)

@@ -1,11 +1,13 @@
 summary: Points and signatures on the three 256-bit curves. The headline figures, beside the CPU's.
 openssl: true
 matrices:
-  - {variants: [jacobian, batch-affine, gmp], ops: [point-mul, base-mul, sm2-sign], params: sm2}
-  - {variants: ["jacobian:table=16", "batch-affine:table=16", gmp], ops: sm2-verify, params: sm2}
-  - {variants: [jacobian, batch-affine], ops: [point-mul], params: [p256, secp256k1]}
+  # On an unknown point batch-affine needs a larger batch: see curve-batches and gecc-signatures.
+  - {variants: [jacobian, gmp], ops: point-mul, params: sm2}
+  - {variants: [jacobian, batch-affine, gmp], ops: [base-mul, sm2-sign], params: sm2}
+  - {variants: ["jacobian:table=16", gmp], ops: sm2-verify, params: sm2}
+  - {variants: [jacobian], ops: [point-mul], params: [p256, secp256k1]}
   - {variants: [jacobian], ops: [ecdh, ecdsa-sign], params: p256}
-  - {variants: ["jacobian:table=16", "batch-affine:table=16"], ops: ecdsa-verify, params: [p256, secp256k1]}
+  - {variants: ["jacobian:table=16"], ops: ecdsa-verify, params: [p256, secp256k1]}
   - {variants: [jacobian, batch-affine], ops: point-add, params: sm2}
   # Tables of 64 MiB and of 1.5 GB.
   - variants:

@@ -68,7 +68,9 @@ struct UnknownPointKernel : PointKernel<Curve> {
   Glv glv;
 
   LIMBENCH_DEVICE void operator()() const {
-    if (this->absent()) return;
+    constexpr bool kWindows =
+        Settings::kMethod == Method::glv || Settings::kMethod == Method::window;
+    if (!(kWindows && ptx::kLockstepWaits) && this->absent()) return;
     this->results[this->row().target] =
         multiply(Formulas<Curve>(this->curve), points[this->row().source], this->scalar(scalars));
   }

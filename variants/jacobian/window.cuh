@@ -2,6 +2,7 @@
 #pragma once
 
 #include "digits.cuh"
+#include "limbench/ptx/lockstep.cuh"
 #include "lookup.cuh"
 
 namespace limbench::jacobian {
@@ -49,7 +50,7 @@ class OddMultiples {
 };
 
 // k P for one scalar of ScalarBits bits. For two, k0 P + k1 Q, where Q is the image of P under the
-// endomorphism (x, y) -> (beta x, y).
+// endomorphism (x, y) -> (beta x, y). On a GPU the whole block must make the call.
 template <bool Secret, int Bits, int ScalarBits, class Curve, int Terms, int N>
 LIMBENCH_DEVICE Jacobian<Curve> by_windows(const Formulas<Curve>& group,
                                            const typename Curve::Point& point,
@@ -87,6 +88,7 @@ LIMBENCH_DEVICE Jacobian<Curve> by_windows(const Formulas<Curve>& group,
   Jacobian<Curve> sum = group.lift(multiple(0, scalars[0].template top<Bits>(kTop)));
 #pragma unroll 1
   for (int step = 1; step < Terms * (kTop / Bits + 1); ++step) {
+    ptx::lockstep();
     const int term = step % Terms, bit = kTop - step / Terms * Bits;
 #pragma unroll 1
     for (int i = term == 0 ? Bits : 0; i > 0; --i) sum = inner.twice(sum);

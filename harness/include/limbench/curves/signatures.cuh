@@ -108,10 +108,12 @@ struct SigningSteps {
     const auto input = [&](int column) { return order.load(items.input(column, row)); };
     const auto [r, s, valid] = Scheme::sign(order, input(kKey), input(kNonce), input(kDigestToSign),
                                             order.load(items.output(0, row)), inverse);
-    order.store(items.output(0, row), r);
-    order.store(items.output(1, row), s);
-    items.settle(row, valid & !is_zero & !order.is_zero(r) & !order.is_zero(s) &
-                          items.in_range(kKey, row) & items.in_range(kNonce, row));
+    const bool sound = valid & !is_zero & !order.is_zero(r) & !order.is_zero(s) &
+                       items.in_range(kKey, row) & items.in_range(kNonce, row);
+    // What a refused nonce leaves in r and s may reveal the key.
+    order.store(items.output(0, row), order.select(sound, r, Scalar{}));
+    order.store(items.output(1, row), order.select(sound, s, Scalar{}));
+    items.settle(row, sound);
   }
 };
 
