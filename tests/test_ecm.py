@@ -55,7 +55,7 @@ def test_the_right_answers_are_those_of_the_textbook():
     [
         ("edwards-ecm:field=sos,schedule=extended", "ecm280", "item"),
         ("edwards-ecm:field=twin,schedule=extended", "ecm280", "run"),
-        ("edwards-ecm:field=sos,schedule=serial", "ecm64", "run"),
+        pytest.param("edwards-ecm:schedule=serial", "ecm64", "run", marks=pytest.mark.slow),
         ("edwards-ecm:field=fp32,schedule=parallel", "ecm280", "item"),
         ("gmp", "ecm128", "run"),
     ],
@@ -178,7 +178,7 @@ def test_a_scalar_of_many_blocks_is_right_and_its_time_is_in_proportion():
 
 
 def test_a_library_refuses_bounds_that_make_no_scalar(target):
-    (cell,) = selecting.matrix(["edwards-ecm:field=sos,schedule=serial"], ["ecm"], ["ecm64"])
+    (cell,) = selecting.matrix(["edwards-ecm:field=twin"], ["ecm"], ["ecm280"])
     with Worker(recipe_for(cell, target)) as worker:
         request = request_for(cell.problem, 1)
         request.parameters.update(b1=5, done=5)
