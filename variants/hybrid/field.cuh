@@ -5,6 +5,8 @@
 #include "signed_ends.cuh"
 #include "sos/generic_reduction.cuh"
 #include "special/field.cuh"
+#include "wide/fp64.cuh"
+#include "wide/tensor.cuh"
 
 namespace limbench::hybrid {
 
@@ -18,7 +20,11 @@ constexpr auto choose_design() {
       return std::type_identity<special::Field<Config>>{};
     }
   } else if constexpr (Config::design == Design::paired) {
-    return std::type_identity<paired::Field<Config::kWords, 3>>{};
+    return std::type_identity<paired::Field<Config, 3>>{};
+  } else if constexpr (Config::design == Design::fp64) {
+    return std::type_identity<wide::Fp64Field<Config::kWords>>{};
+  } else if constexpr (Config::design == Design::tensor) {
+    return std::type_identity<wide::TensorField<Config::kWords>>{};
   } else {
     return std::type_identity<
         PositionalField<Config::kWords, Separated<sos::Product, sos::GenericReduction>>>{};

@@ -7,7 +7,8 @@ ops:
   mul:
   sqr:
   inv: {max_bits: 544}
-max_bits: 544
+  exp: {min_bits: 545}
+max_bits: 4096
 constant_time: true
 knobs:
   design:
@@ -16,3 +17,11 @@ knobs:
       shaped: {moduli: [sm2, p256, secp256k1], bindings: compile}
       paired: {max_bits: 544, bindings: [compile, run]}
       integer: {max_bits: 544}
+      fp64: {min_bits: 545, max_bits: 1856}
+      tensor: {min_bits: 545}
+  method:
+    summary: a constant-time fixed window, or the plain binary method
+    ops: [exp]
+    values:
+      window:
+      binary: {constant_time: false}

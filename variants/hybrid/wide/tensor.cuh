@@ -1,0 +1,151 @@
+// Montgomery multiplication on the tensor cores, with a warp for each number and its own modulus.
+//
+// Source:          ours; docs/hybrid-wide.md explains it.
+// Representation:  W tiles of 32 words, a word of each to a lane, times R = 2^(1024 W).
+// Ranges:          takes [0, R), returns [0, R). Only `store` brings a value below p.
+// Cost:            8W^2 + 10W matrix instructions, each of 4096 products of bytes. A square costs
+//                  as much as a product.
+// Deviations:      a width is padded to whole tiles.
+// Timing:          no branch or address depends on an operand. The addresses that `bind` reads
+//                  depend on the length of the modulus.
+#pragma once
+
+#include <bit>
+
+#include "limbench/field.cuh"
+#include "limbench/modulus.cuh"
+#include "limbench/runtime/launch.cuh"
+#include "montgomery.cuh"
+
+namespace limbench::hybrid::wide {
+
+template <int Words>
+class TensorField {
+  static constexpr int W = ceil_div(Words, kWarpThreads);
+  static constexpr int kPaddedWords = kWarpThreads * W;
+
+ public:
+  static constexpr int kWords = Words;
+  static constexpr int kLanes = kWarpThreads;
+  static constexpr int kLimbBits = 32;
+  static constexpr int kRadixBits = 32 * kPaddedWords;
+
+  // The matrices of the modulus take 32W registers. These are the most warps that spill nothing.
+  static constexpr int kExpWindowBits = 5;
+  static constexpr int kExpBlockThreads = 128;
+  static constexpr int kExpBlocksPerSm = W == 1 ? 5 : W == 2 ? 3 : 2;
+
+  using Element = Striped<W>;
+
+  struct Constants {
+    Limbs<kWords> p, r_squared;
+    Limbs<kPaddedWords> minus_inverse;
+    int spare_bits;
+  };
+
+  static constexpr Constants prepare(const Limbs<kWords>& p) {
+    return {p, power_of_two(2 * kRadixBits, p), minus_inverse_of(p), spare_bits_of(p.limb)};
+  }
+
+  LIMBENCH_DEVICE explicit TensorField(const Constants& constants)
+      : TensorField(constants.p.limb, constants.spare_bits,
+                    Element::template read<kPaddedWords>(constants.minus_inverse.limb),
+                    kRadixBits) {
+    r_squared_ = read(constants.r_squared.limb);
+  }
+
+  // 2(R - m) is below R and stands for 2. Its power that stands for R is R^2 modulo p.
+  LIMBENCH_DEVICE static TensorField bind(const u32* modulus) {
+    TensorField field(modulus, spare_bits_of(modulus), Element::small(0 - word_inverse(modulus[0])),
+                      32);
+    Element power = field.minus_m_;
+    power.add(field.minus_m_);
+#pragma unroll 1
+    for (u32 bit = std::bit_floor<u32>(kRadixBits) / 2; bit != 0; bit /= 2) {
+      power = field.sqr(power);
+      if (!std::has_single_bit<u32>(W) && kRadixBits & bit) power = field.add(power, power);
+    }
+    field.r_squared_ = power;
+    return field;
+  }
+
+  LIMBENCH_DEVICE Element load(const u32* words) const { return mul(read(words), r_squared_); }
+
+  // The product with 1 is at most p.
+  LIMBENCH_DEVICE void store(u32* words, const Element& x) const {
+    const Element value = mul(x, Element::small(1));
+    Element less_p = value;
+    const bool is_p = less_p.add(modulo_.minus_p());
+    select(is_p, less_p, value).template write<kWords>(words);
+  }
+
+  // The sum is below 2R, and 2m > R.
+  LIMBENCH_DEVICE Element add(Element a, const Element& b) const {
+    const bool overflow = a.add(b);
+    return fold(a, overflow);
+  }
+
+  // a - b = R - 1 - ((R - 1 - a) + b), and folding keeps the residue of that sum.
+  LIMBENCH_DEVICE Element sub(const Element& a, const Element& b) const { return ~add(~a, b); }
+
+  LIMBENCH_DEVICE Element mul(const Element& a, const Element& b) const {
+    return modulo_.mul(a, b);
+  }
+
+  LIMBENCH_DEVICE Element sqr(const Element& a) const { return modulo_.sqr(a); }
+
+  LIMBENCH_DEVICE static Element select(bool condition, const Element& a, const Element& b) {
+    return Element::select(condition, a, b);
+  }
+
+ private:
+  LIMBENCH_DEVICE TensorField(const u32* p, int spare_bits, const Element& minus_inverse,
+                              int known_bits)
+      : modulo_(read(p), minus_inverse, known_bits), minus_m_(-read(p, spare_bits)) {}
+
+  LIMBENCH_DEVICE static Element read(const u32* words, int shift = 0) {
+    return Element::template read<kWords>(words, shift);
+  }
+
+  // Subtracts m from x + overflow R until that is below R.
+  LIMBENCH_DEVICE Element fold(Element x, bool overflow) const {
+#pragma unroll
+    for (int i = 0; i < 2; ++i) overflow = x.add(select(overflow, minus_m_, {}));
+    LIMBENCH_ASSERT(!overflow);
+    return x;
+  }
+
+  // The leading zeros of p, as a number of kRadixBits.
+  LIMBENCH_ANYWHERE static constexpr int spare_bits_of(const u32* p) {
+    u32 top = 0;
+    int width = 0;
+#pragma unroll 4
+    for (int i = 0; i < kWords; ++i) {
+      top = p[i] != 0 ? p[i] : top;
+      width = p[i] != 0 ? 32 * i : width;
+    }
+    for (; top != 0; top /= 2) ++width;
+    return kRadixBits - width;
+  }
+
+  // -1 / p mod R: the words that clear 1 + p n from the bottom up.
+  static constexpr Limbs<kPaddedWords> minus_inverse_of(const Limbs<kWords>& p) {
+    const auto padded = p.template slice<kPaddedWords>();
+    Limbs<kPaddedWords> inverse{}, rest{1};
+    for (int i = 0; i < kPaddedWords; ++i) {
+      inverse[i] = 0 - rest[i] * word_inverse(p[0]);
+      u64 column = 0;
+      for (int j = i; j < kPaddedWords; ++j) {
+        column = (column >> 32) + rest.limb[j] + u64{inverse.limb[i]} * padded.limb[j - i];
+        rest.limb[j] = static_cast<u32>(column);
+      }
+    }
+    return inverse;
+  }
+
+  Montgomery<W, KernelTraits<kLanes>::kMaxBlockThreads> modulo_;
+  Element minus_m_;  // R - m, where m is p shifted into (R / 2, R)
+  Element r_squared_;
+};
+
+}  // namespace limbench::hybrid::wide
