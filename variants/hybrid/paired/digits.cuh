@@ -13,11 +13,12 @@ struct Digits {
   static constexpr u64 kBase = u64{1} << Bits;
   static constexpr u64 kMask = kBase - 1;
 
-  // Each limb is the bits of a double: the integer n is the subnormal number n 2^-1074.
+  // Each limb is the bits of a double, so that it is a factor as it stands.
   double limb[N];
 
   LIMBENCH_DEVICE u64 operator[](int i) const { return ptx::bits_of(limb[i]); }
 
+  // Limb i is limb_of(i), which is called from the lowest limb up.
   template <class Function>
   LIMBENCH_DEVICE static Digits of(const Function& limb_of) {
     Digits x;
@@ -29,19 +30,19 @@ struct Digits {
     return x;
   }
 
-  // The sum of column_of(i) kBase^i, for columns of either sign. It is negative if its top limb is.
+  // The sum of column_of(i) kBase^i, modulo kBase^N. Only the top column may be negative.
   template <class Function>
   LIMBENCH_DEVICE static Digits carried(const Function& column_of) {
-    i64 carry = 0;
+    u32 carry = 0;
     return of([&](int i) {
-      const i64 sum = column_of(i) + carry;
+      const u64 sum = column_of(i) + carry;
+      LIMBENCH_ASSERT(i == N - 1 || sum >> Bits >> 8 == 0);
       carry = sum >> Bits;
-      return i < N - 1 ? sum & kMask : sum;
+      return sum & kMask;
     });
   }
 
-  LIMBENCH_DEVICE bool negative() const { return static_cast<i64>((*this)[N - 1]) < 0; }
-
+  // Limb i of the number at `words`, times 2^shift.
   template <int Words>
   LIMBENCH_ANYWHERE static constexpr u64 limb_of_words(const u32* words, int i, int shift = 0) {
     return Balanced<Bits>::template bits_at<Words>(words, Bits * i - shift);

@@ -1,78 +1,107 @@
+// Montgomery multiplication on the FP64 pipe, with about half the limb products of `dpf`.
+//
+// Source:          ours. montgomery.cuh has the method, and halves.cuh the limb product.
+// Representation:  n limbs below B = 2^52 or less, times R = B^n >= 16p.
+// Ranges:          takes and returns [0, 4m), where m is p shifted into [R / 32, R / 16).
+// Cost:            n^2 + 2n - 1 limb products, and n(n - 1) / 2 + (n - 1)^2 differences or fewer.
+// Deviations:      none.
 #pragma once
 
 #include "limbench/field.cuh"
 #include "limbench/modulus.cuh"
+#include "limbench/ptx/constant_bank.cuh"
+#include "limbench/ptx/multiply.cuh"
 #include "montgomery.cuh"
 
 namespace limbench::hybrid::paired {
 
-template <int Words, int Flags>
+template <class Config, int Flags>
 class Field {
+ public:
+  static constexpr int kWords = Config::kWords;
+  static constexpr int kLanes = 1;
+
+ private:
   static constexpr int kSpareBits = 4;
-  static constexpr int N = ceil_div(32 * Words + kSpareBits, 52);
-  static constexpr int kFewestBits = ceil_div(32 * Words + kSpareBits, N);
+  static constexpr int N = ceil_div(32 * kWords + kSpareBits, 52);
+  // A sum's quotient by m is estimated from this many leading bits of R.
+  static constexpr int kHeadBits = 24;
 
  public:
-  static constexpr int kWords = Words;
-  static constexpr int kLanes = 1;
-  static constexpr int kLimbBits = kFewestBits <= 50 ? kFewestBits : 52;
+  static constexpr int kLimbBits = ceil_div(32 * kWords + kSpareBits, N);
   static constexpr int kRadixBits = kLimbBits * N;
   using Element = Digits<N, kLimbBits>;
 
   struct Constants {
     Modulus<N> modulus;
-    u64 p[N], four_p[N], r_squared[N];
+    u64 r_squared[N];
+    u64 minus_p[N], minus_m[N];  // modulo R
+    u64 eight_m[N];              // with each limb but the top one at least B - 1
+    u32 reciprocal;              // 2^32 over more than the head of m
   };
 
-  LIMBENCH_ANYWHERE static constexpr Constants prepare(const Limbs<Words>& p) {
-    const Limbs<Words> r_squared = power_of_two(2 * kRadixBits, p), inverse = inverse_of_base(p);
-    const auto limb = [](const Limbs<Words>& x, int i, int shift = 0) {
-      return Element::template limb_of_words<Words>(x.limb, i, shift);
+  LIMBENCH_ANYWHERE static constexpr Constants prepare(const Limbs<kWords>& p) {
+    const auto limb = [](const Limbs<kWords>& x, int i, int shift = 0) {
+      return Element::template limb_of_words<kWords>(x.limb, i, shift);
     };
+    const Limbs<kWords> r_squared = power_of_two(2 * kRadixBits, p), inverse = inverse_of_base(p);
+    int fill = 0;
+    while (limb(p, N - 1, fill + kSpareBits) >> (kLimbBits - 1) == 0) ++fill;
+
     Constants constants{};
     Modulus<N>& modulus = constants.modulus;
     for (int i = 0; i < N; ++i) {
-      constants.p[i] = limb(p, i);
-      constants.four_p[i] = limb(p, i, 2);
-      constants.r_squared[i] = limb(r_squared, i);
       modulus.fraction[i] = limb(p, i) * kTwoTo<-kLimbBits>;
       modulus.inverse_fraction[i] = limb(inverse, i) * kTwoTo<-kLimbBits>;
+      modulus.whole[i] = limb(p, i);
+      modulus.inverse_whole[i] = limb(inverse, i);
       for (int j = 0; j < N; ++j) {
         modulus.difference[i][j] = static_cast<i64>(limb(inverse, j) - limb(inverse, i));
       }
+      constants.r_squared[i] = limb(r_squared, i);
+      constants.minus_p[i] = Element::kMask - limb(p, i) + (i == 0);
+      constants.minus_m[i] = Element::kMask - limb(p, i, fill) + (i == 0);
+      constants.eight_m[i] = limb(p, i, fill + 3) + (i < N - 1 ? Element::kBase : 0) - (i > 0);
     }
     modulus.minus_inverse = (0 - word_inverse(limb(p, 0))) & Element::kMask;
+    constants.reciprocal = (u64{1} << 32) / (head(limb(p, N - 1, fill)) + 1);
     return constants;
   }
 
-  LIMBENCH_DEVICE explicit Field(const Constants& constants) : constants_(constants) {}
+  struct Compiled {
+    LIMBENCH_ANYWHERE static constexpr Constants make() { return prepare(Config::modulus()); }
+  };
 
+  LIMBENCH_DEVICE explicit Field(const Constants& constants) : given_(constants) {}
+
+  // The operand is below R / 16, and R^2 mod p is below m.
   LIMBENCH_DEVICE Element load(const u32* words) const {
-    return product(Element::of([&](int i) { return Element::template limb_of_words<Words>(words, i); }),
-                   Element::of([&](int i) { return constants_.r_squared[i]; }));
+    const auto limb = [&](int i) { return Element::template limb_of_words<kWords>(words, i); };
+    return mul(Element::of(limb), Element::of([&](int i) { return constants().r_squared[i]; }));
   }
 
-  // The product with 1 is below 2p.
+  // The product with 1 is below 2p. Less p it is below R / 16, or else has wrapped around.
   LIMBENCH_DEVICE void store(u32* words, const Element& x) const {
-    const Element value = product(checked(x), Element::of([](int i) { return i == 0; }));
-    const Element less_p = less(value, constants_.p);
-    select(less_p.negative(), value, less_p).template write<Words>(words);
+    const Element value = mul(x, Element::of([](int i) { return i == 0; }));
+    const Element less = Element::carried([&](int i) { return value[i] + constants().minus_p[i]; });
+    select(less[N - 1] >> (kLimbBits - 1) != 0, value, less).template write<kWords>(words);
   }
 
   LIMBENCH_DEVICE Element add(const Element& a, const Element& b) const {
-    return lifted([&](int i) { return checked(a)[i] + checked(b)[i] - constants_.four_p[i]; });
+    return shrunk([&](int i) { return checked(a)[i] + checked(b)[i]; });
   }
 
   LIMBENCH_DEVICE Element sub(const Element& a, const Element& b) const {
-    return lifted([&](int i) { return checked(a)[i] - checked(b)[i]; });
+    return shrunk([&](int i) { return checked(a)[i] + constants().eight_m[i] - checked(b)[i]; });
   }
 
+  // Below (4m)^2 / R + 2p, which is below 3m.
   LIMBENCH_DEVICE Element mul(const Element& a, const Element& b) const {
-    return product(checked(a), checked(b));
+    return checked(Method::mul(checked(a), checked(b), constants().modulus));
   }
 
   LIMBENCH_DEVICE Element sqr(const Element& a) const {
-    return checked(Method::sqr(checked(a), constants_.modulus));
+    return checked(Method::sqr(checked(a), constants().modulus));
   }
 
   LIMBENCH_DEVICE static Element select(bool condition, const Element& a, const Element& b) {
@@ -82,43 +111,49 @@ class Field {
  private:
   using Method = Montgomery<Element, Flags>;
 
+  LIMBENCH_DEVICE const Constants& constants() const {
+    if constexpr (Config::kCompileTime) {
+      return ptx::in_constant_bank<Compiled>;
+    } else {
+      return given_;
+    }
+  }
+
   // 1 / B mod p, by halving.
-  LIMBENCH_ANYWHERE static constexpr Limbs<Words> inverse_of_base(const Limbs<Words>& p) {
-    Limbs<Words> x{1};
+  LIMBENCH_ANYWHERE static constexpr Limbs<kWords> inverse_of_base(const Limbs<kWords>& p) {
+    Limbs<kWords> x{1};
     for (int bit = 0; bit < kLimbBits; ++bit) {
       const u64 odd = x[0] & 1;
       u64 column = x[0] + odd * p[0];
-      for (int i = 0; i < Words; ++i) {
+      for (int i = 0; i < kWords; ++i) {
         const u32 word = column;
-        column = (column >> 32) + (i + 1 < Words ? x[i + 1] + odd * p[i + 1] : 0);
+        column = (column >> 32) + (i + 1 < kWords ? x[i + 1] + odd * p[i + 1] : 0);
         x[i] = word >> 1 | column << 31;
       }
     }
     return x;
   }
 
-  LIMBENCH_DEVICE Element product(const Element& a, const Element& b) const {
-    return checked(Method::mul(a, b, constants_.modulus));
-  }
+  LIMBENCH_ANYWHERE static constexpr u32 head(u64 top) { return top >> (kLimbBits - kHeadBits); }
 
-  LIMBENCH_DEVICE static Element less(const Element& x, const u64 (&y)[N]) {
-    return Element::carried([&](int i) { return x[i] - y[i]; });
-  }
-
-  // A sum of columns in [-4p, 4p), modulo 4p. One pass finds its sign, and a second its limbs.
+  // A sum below 12m, in columns that are not negative, less as many m as its top column shows. The
+  // head of m has 20 bits and its reciprocal 13, so that quotient is short by less than 1.01.
   template <class Function>
-  LIMBENCH_DEVICE Element lifted(const Function& column_of) const {
-    const bool negative = Element::carried(column_of).negative();
+  LIMBENCH_DEVICE Element shrunk(const Function& column_of) const {
+    const u64 quotient = ptx::mul_hi(head(column_of(N - 1)), constants().reciprocal);
     return checked(
-        Element::carried([&](int i) { return column_of(i) + (negative ? constants_.four_p[i] : 0); }));
+        Element::carried([&](int i) { return column_of(i) + quotient * constants().minus_m[i]; }));
   }
 
+  // An element less 4m wraps around to above 3R / 4.
   LIMBENCH_DEVICE const Element& checked(const Element& x) const {
-    LIMBENCH_ASSERT(!x.negative() && less(x, constants_.four_p).negative());
+    [[maybe_unused]] const auto less = [&](int i) { return x[i] + 4 * constants().minus_m[i]; };
+    LIMBENCH_ASSERT(x[N - 1] < Element::kBase / 4);
+    LIMBENCH_ASSERT(Element::carried(less)[N - 1] >= Element::kBase / 4 * 3);
     return x;
   }
 
-  const Constants& constants_;
+  const Constants& given_;
 };
 
 }  // namespace limbench::hybrid::paired

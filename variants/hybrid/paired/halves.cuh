@@ -1,30 +1,41 @@
 // The halves of a product of limbs, as integers, in three floating-point instructions.
 //
 // The first truncates the product to its high half. The last subtracts that from the product, which
-// leaves a number that fits a double, and so is exact.
+// leaves a number that fits a double, and so is exact. Factors are scaled so that this number is
+// subnormal: the bits of n 2^-1074 are the integer n, for 0 <= n < 2^53.
 #pragma once
 
 #include "limbench/ptx/float.cuh"
+#include "limbench/ptx/long_add.cuh"
 
 namespace limbench::hybrid::paired {
 
-// The integer bits - bias, modulo 2^64. Biases are known to the compiler, so a sum pays for one.
-struct Term {
+// The integer bits - bias, modulo 2^64. The compiler knows each bias and whether a sum is still
+// empty, so neither costs an instruction here.
+struct Sum {
   u64 bits = 0, bias = 0;
+  bool empty = true;
 
-  LIMBENCH_DEVICE Term operator+(const Term& other) const {
-    return {bits + other.bits, bias + other.bias};
+  LIMBENCH_DEVICE static Sum of(double x, double offset = 0) {
+    return {ptx::bits_of(x), ptx::bits_of(offset), false};
   }
-  LIMBENCH_DEVICE Term operator-(const Term& other) const {
-    return {bits - other.bits, bias - other.bias};
+
+  LIMBENCH_DEVICE void operator+=(const Sum& other) {
+    if (other.empty) return;
+    *this = {empty ? other.bits : ptx::add_long(bits, other.bits), bias + other.bias, false};
   }
-  LIMBENCH_DEVICE void operator+=(const Term& other) { *this = *this + other; }
-  LIMBENCH_DEVICE u64 value() const { return bits - bias; }
+
+  LIMBENCH_DEVICE void operator-=(const Sum& other) {
+    if (other.empty) return;
+    *this = {ptx::sub_long(bits, other.bits), bias - other.bias, false};
+  }
+
+  LIMBENCH_DEVICE Sum twice() const { return {2 * bits, 2 * bias, empty}; }
 };
 
 // low + high 2^Bits, where the low half is not negative.
 struct Halves {
-  Term low, high;
+  Sum low, high;
 };
 
 LIMBENCH_ANYWHERE constexpr double two_to(int exponent) {
@@ -37,32 +48,40 @@ LIMBENCH_ANYWHERE constexpr double two_to(int exponent) {
 template <int Exponent>
 inline constexpr double kTwoTo = two_to(Exponent);
 
-// A limb's bits are the limb times 2^kSubnormal.
 inline constexpr int kSubnormal = -1074;
 
-// Underflow truncates x y / 2^Bits to a subnormal number. The arguments are x as a limb, the same
-// times 2^Bits, and the plain number y / 2^Bits. Neither is negative, and the high half is below
-// 2^53.
+// The doubles from kBinade<Unit> to twice that are 2^Unit apart, and their bits count in ones.
+template <int Unit>
+inline constexpr double kBinade = kTwoTo<kSubnormal + 52 + Unit>;
+
+// Underflow truncates x y / 2^Bits. The arguments are the limb x, the same times 2^Bits, and the
+// plain number y / 2^Bits, which is in [0, 1).
 template <int Bits>
 LIMBENCH_DEVICE Halves by_underflow(double x, double raised_x, double fraction) {
   const double high = ptx::mul_rz(x, fraction);
   const double low = ptx::fma_rz(raised_x, fraction, ptx::mul_rz(high, -kTwoTo<Bits>));
-  LIMBENCH_ASSERT(ptx::bits_of(high) >> 53 == 0 && ptx::bits_of(low) >> Bits == 0);
-  return {{ptx::bits_of(low)}, {ptx::bits_of(high)}};
+  LIMBENCH_ASSERT(ptx::bits_of(high) >> Bits == 0 && ptx::bits_of(low) >> Bits == 0);
+  return {Sum::of(low), Sum::of(high)};
 }
 
-// For factors of either sign, whose product is an integer times 2^Scale, below 2^(51 + Unit) in
-// size. An offset keeps it in the binade whose last place is 2^Unit. The low half gets an offset
-// too, unless it is subnormal.
-template <int Unit, int Scale>
-LIMBENCH_DEVICE Halves by_offset(double x, double y) {
-  static_assert(Unit <= (Scale == kSubnormal ? 53 : 51));
-  constexpr double kHigh = 1.5 * kTwoTo<52 + Unit + Scale>;
-  constexpr double kLow = Scale == kSubnormal ? 0 : kTwoTo<52 + Scale>;
-  const double high = ptx::fma_rz(x, y, kHigh);
-  const double low = ptx::fma_rz(x, y, (kHigh + kLow) - high);
-  LIMBENCH_ASSERT(ptx::bits_of(high) >> 52 == ptx::bits_of(kHigh) >> 52);
-  return {{ptx::bits_of(low), ptx::bits_of(kLow)}, {ptx::bits_of(high), ptx::bits_of(kHigh)}};
+// An offset truncates x y / 2^Unit, for factors of either sign. The high half is added to `high`,
+// which must stay in its binade. Returns the low half.
+template <int Unit>
+LIMBENCH_DEVICE Sum by_offset(double x, double y, double& high) {
+  const double before = high;
+  high = ptx::fma_rz(x, y, before);
+  LIMBENCH_ASSERT(kBinade<Unit> <= high && high <= 2 * kBinade<Unit>);
+  const double low = ptx::fma_rz(x, y, before - high);
+  LIMBENCH_ASSERT(ptx::bits_of(low) >> Unit == 0);
+  return Sum::of(low);
+}
+
+// The same for a product by itself. Its offset is `start` times the binade's.
+template <int Unit>
+LIMBENCH_DEVICE Halves halves_from(double start, double x, double y) {
+  double high = start * kBinade<Unit>;
+  const Sum low = by_offset<Unit>(x, y, high);
+  return {low, Sum::of(high, start * kBinade<Unit>)};
 }
 
 }  // namespace limbench::hybrid::paired
