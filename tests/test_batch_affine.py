@@ -62,23 +62,23 @@ def edges_among_ordinary(cell, edges=None, ordinary=100):
     ]
 
 
-# Verification makes all three of the engine's calls, in the same scratch memory.
-ON_THE_HOST = [
-    ("method=binary,table=1,fusion=none,layout=rows", "sm2-verify"),
-    ("window=5,table=5,fusion=steps,layout=columns,inversion=thread", "ecdsa-verify"),
-    ("table=7", "base-mul"),
-]
-ONLY_ON_A_GPU = [("method=naf,table=1", "sm2-verify"), ("window=2,fusion=none", "point-mul")]
-
-
-@pytest.mark.parametrize(("knobs", "op"), [*ON_THE_HOST, *ONLY_ON_A_GPU])
+@pytest.mark.parametrize(
+    ("knobs", "op"),
+    [
+        # Verification makes all three of the engine's calls, in the same scratch memory.
+        ("method=binary,table=1,fusion=none,layout=rows", "sm2-verify"),
+        ("window=5,table=5,fusion=steps,layout=columns,inversion=thread", "ecdsa-verify"),
+        ("table=7", "base-mul"),
+        pytest.param("method=naf,table=1", "sm2-verify", marks=pytest.mark.slow),
+        pytest.param("window=2,fusion=none", "point-mul", marks=pytest.mark.slow),
+    ],
+)
 def test_exceptional_items_share_inversions_with_ordinary_ones(target, knobs, op):
-    if target == HOST and (knobs, op) not in ON_THE_HOST:
-        pytest.skip("on the host, the experiment every-batch-affine checks these knobs")
     cell = cell_of(knobs, op, SMALL_CURVE)
     require_right(cell, target, edges_among_ordinary(cell))
 
 
+@pytest.mark.slow
 def test_a_field_of_several_lanes(target):
     cell = cell_of("field=cgbn-style,field.lanes=2,window=3", "point-mul", SMALL_CURVE)
     require_right(cell, target, edges_among_ordinary(cell, 40, 30), [Launch(1, 64)])
