@@ -6,8 +6,7 @@
 // Ranges:          any curve of odd prime order, and any scalar.
 // Cost:            5M + S to add and 5M + 2S to double, and for each round one inversion in each
 //                  block. Algorithm 3 takes 11M + 3S for each bit.
-// Deviations:      exceptional cases are computed rightly, where the paper lets one spoil its
-// batch.
+// Deviations:      exceptional cases are computed rightly; in the paper one spoils its batch.
 //                  Inversions are by division steps, a warp's worth at once (gas.cuh). Those modulo
 //                  n are shared within a thread, not a block. Windows, tiles and fused sweeps are
 //                  ours.
