@@ -99,13 +99,20 @@ def test_a_batch_too_large_for_the_memory_is_done_in_pieces(monkeypatch):
         "A;B\n123 456;1\n0XFF;002".encode("utf-16"),
         b"Products, as of May\n\n# a comment\nnote\t b \ta\n"
         b'"x\ty"\t1\t123_456\n\t\t\n\xe9\t2\t0xff\n',
+        b'sep=;\r\na;b\r\n"=""123456""";1\r\n\'0xff;="2"\r\n',
     ],
-    ids=["excel", "utf-16", "untidy"],
+    ids=["excel", "utf-16", "untidy", "kept-as-text"],
 )
 def test_untidy_files_give_the_clean_result(tmp_path, data):
     (tmp_path / "in put.csv").write_bytes(data)
     done = limbench("eval", "sos", "mul", "--params", "p256", "--input", tmp_path / "in put.csv")
     assert done.stdout == CLEAN
+
+
+def test_a_number_that_may_have_been_rounded_gets_a_warning():
+    done = evaluate("mul", f"a,b\n{10**30},1\n1,{115792089237316 * 10**62}\n")
+    assert results(done) == [10**30, 115792089237316 * 10**62]
+    assert "warning: standard input, line 3, column 2 (b)" in done.stderr
 
 
 def test_bare_hex_and_no_rows():
@@ -119,6 +126,7 @@ def test_bare_hex_and_no_rows():
     [
         ("a,b\n1,2\n3,ff\n", "line 3, column 2 (b): 'ff' looks like hexadecimal"),
         ("a,b\n1.15792E+77,2\n", "line 2, column 1 (a): '1.15792E+77' was rounded"),
+        ('a,b\n1,"1,234"\n', "column 2 (b): '1,234' is not an integer: it has a decimal mark or"),
         ("a,b\n1\n", "line 2, column 2 (b): it is empty"),
         ("a,b\n1,234,5\n", "line 2, column 3: the row has 3 cells"),
         ("a,b\n#N/A,5\n", "line 2, column 1 (a): '#N/A' is not an integer"),

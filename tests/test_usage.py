@@ -109,6 +109,11 @@ def test_a_modulus_in_a_file_is_never_misread(tmp_path):
     for text, p in [("p: 0011", 11), (f"p: {10**80 + 129}", 10**80 + 129), ("p: 0X1_01", 257)]:
         file.write_text(text)
         assert params.resolve(str(file)).p == p
+    file.write_text("p: |\n  0xffffffff\n  ffffffc5\n")
+    assert params.resolve(str(file)).p == int(SMALL_PRIME, 16)
+    file.write_text("p: 7\na:\u00a01\nb: 1\n", encoding="utf-8")
+    with pytest.raises(UsageError, match="Line 2 has a no-break space"):
+        params.resolve(str(file))
     file.write_text("p: " + "[" * 5000)
     with pytest.raises(UsageError, match="nests deeper"):
         params.resolve(str(file))
