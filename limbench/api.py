@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Iterable, Mapping, Sequence
+from enum import Enum
 from pathlib import Path
 from typing import Any, SupportsIndex
 
@@ -80,7 +81,7 @@ def check(
     where = checking.backend_of(target)
     require_supported(cells, where)
     rows = [verdict.as_row(where) for verdict in checking.check_all(cells, target)]
-    return pd.DataFrame(rows).astype({"binding": str, "status": str})
+    return pd.DataFrame(rows).map(lambda cell: cell.value if isinstance(cell, Enum) else cell)
 
 
 def bench(

@@ -40,7 +40,7 @@ def new(
 def run(
     arguments: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[-- ARGUMENT...]", help="For Snakemake.", show_default=False),
+        typer.Argument(metavar="[-- OPTION...]", help="For Snakemake.", show_default=False),
     ] = None,
     experiment: Annotated[
         list[str] | None,
