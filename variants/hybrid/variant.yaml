@@ -7,7 +7,7 @@ ops:
   mul:
   sqr:
   inv: {max_bits: 544}
-  exp: {min_bits: 545}
+  exp:
 max_bits: 4096
 constant_time: true
 knobs:
@@ -15,7 +15,7 @@ knobs:
     summary: which pipes do what
     values:
       shaped: {moduli: [sm2, p256, secp256k1], bindings: compile}
-      paired: {max_bits: 544, bindings: [compile, run]}
+      paired: {min_bits: 161, max_bits: 544, bindings: [compile, run]}
       integer: {max_bits: 544}
       fp64: {min_bits: 545, max_bits: 1856}
       tensor: {min_bits: 545}
