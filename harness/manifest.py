@@ -32,6 +32,15 @@ class Limits:
     """The values that a curve's coefficient may have; any, if there are none."""
     backends: tuple[str, ...] = BACKENDS
 
+    @property
+    def widest(self) -> int:
+        return max((known.bits for known in self.moduli), default=self.max_bits)
+
+    def __str__(self) -> str:
+        names = " ".join(known.name for known in self.moduli)
+        moduli = f"the moduli {names}" if names else f"moduli of up to {self.max_bits} bits"
+        return moduli + f"; curves with a = {' or '.join(map(str, self.a))}" * bool(self.a)
+
     def refusal(self, problem: Problem, backend: str | None = None) -> str | None:
         """Why the problem lies outside, worded to follow the name of what is confined."""
         bits, curve = problem.params.bits, problem.params.curve
@@ -47,10 +56,10 @@ class Limits:
             )
         if bits < self.min_bits:
             return f"takes moduli of at least {self.min_bits} bits, and this one has {bits}"
-        if problem.binding not in self.bindings:
-            return f"takes the binding {' or '.join(self.bindings)}, not {problem.binding}"
         if self.a and curve and all((a - curve.a) % curve.p for a in self.a):
             return f"takes only curves with a = {' or '.join(map(str, self.a))}"
+        if problem.binding not in self.bindings:
+            return f"takes the binding {' or '.join(self.bindings)}, not {problem.binding}"
         if backend and backend not in self.backends:
             return f"has no {backend} back end"
         return None
@@ -82,6 +91,12 @@ class Knob:
     """Values that someone might expect, each with the reason why it cannot work."""
     without_gpu: tuple[str, ...] = ()
     """The values that `eval` prefers on the host back end, where lanes are slow."""
+
+    @property
+    def offer(self) -> str:
+        """Its values, and then those that are not swept."""
+        span = f" (or {self.numbers[0]} to {self.numbers[-1]})" if self.numbers else ""
+        return "|".join(self.values) + span + " (or any field)" * self.takes_field
 
 
 @dataclass(frozen=True)
@@ -123,7 +138,7 @@ class Variant:
             "citation": self.citation,
             "ops": list(self.ops),
             "knobs": {name: list(knob.values) for name, knob in self.knobs.items()},
-            "max_bits": self.limits.max_bits,
+            "max_bits": self.limits.widest,
             "constant_time": self.constant_time,
             "device": self.device,
             "path": str(self.directory),

@@ -1,5 +1,6 @@
 """What --params names: a modulus or a curve, by name, by value or from a file."""
 
+import dataclasses
 import hashlib
 import re
 from dataclasses import dataclass, replace
@@ -27,6 +28,8 @@ class Params:
     b1: int = DEFAULT_B1
     done: int = 1
     """ECM's bound, and the bound that its points have reached already."""
+    lacks: tuple[str, ...] = dataclasses.field(default=(), compare=False)
+    """The keys of a curve that its file has not."""
 
     @property
     def bits(self) -> int:
@@ -112,7 +115,9 @@ def _from_node(node: Node) -> Params:
         modulus = of_modulus(p)
     except UsageError as error:
         raise keys["p"].error(error) from None
-    return of_curve(curve) if (curve := _curve(keys)) else modulus
+    if curve := _curve(keys):
+        return of_curve(curve)
+    return replace(modulus, lacks=tuple(key for key in KEYS if key not in keys))
 
 
 def _curve(keys: dict[str, Node]) -> Curve | None:

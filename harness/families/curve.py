@@ -26,10 +26,13 @@ class OnCurves(Family):
 
     def refusal(self, problem: Problem) -> str | None:
         curve = problem.params.curve
+        if lacks := problem.params.lacks:
+            return f"{problem.op.name} needs a curve, and the file lacks {', '.join(lacks)}"
         if curve is None:
             return (
-                f"{problem.op.name} needs a curve, and {problem.params.name} is only a modulus: "
-                f"name one such as p256, or give a file with all of {', '.join(KEYS)}"
+                f"{problem.op.name} needs a curve, and was given only a modulus "
+                f"({problem.params.name}): name a curve such as p256, "
+                f"or give a file with all of {', '.join(KEYS)}"
             )
         return curve.fault and f"the curve is refused: {curve.fault}"
 

@@ -40,9 +40,9 @@ def list_variants(
     else:
         for variant in variants:
             print(f"{variant.name}: {variant.summary}")
-            print(f"  ops: {' '.join(variant.ops)}; moduli of up to {variant.limits.max_bits} bits")
+            print(f"  ops: {' '.join(variant.ops)}; {variant.limits}")
             for name, knob in variant.knobs.items():
-                print(f"  {name}={'|'.join(knob.values)}: {knob.summary}")
+                print(f"  {name}={knob.offer}: {knob.summary}")
     if broken:
         raise UsageError("\n".join(broken))
 
