@@ -173,3 +173,11 @@ def test_our_curves_succeed_as_often_as_suyamas(backend, gmp_ecm):
     print(f"of {numbers * curves} curves, {ours} of ours succeed, and {theirs} of GMP-ECM's")
     assert min(ours, theirs) >= 1000
     assert ours >= theirs - 2 * sqrt(ours + theirs)
+
+
+def test_mistakes_are_called_by_their_names():
+    said = factor("numbres.txt", "2^67-1", "1,000,003", expect=2).stderr.splitlines()
+    assert said[0].endswith("nor is there such a file")
+    assert "is an expression" in said[1]
+    assert "file" not in said[2]
+    assert "sigma = 5 gives no curve" in factor(EASY, "--sigma", 5, expect=2).stderr

@@ -13,6 +13,7 @@ from limbench.harness.numbers import parse_integer
 from limbench.harness.table_input import MAX_LINE_CHARACTERS, open_text
 
 _TRIAL_BOUND = 1 << 16
+_EXPRESSION = re.compile(r"[\d(]{1,99}[\^*!][\d\s()^*!/+-]{0,999}")
 _IN_THREES = re.compile(r"\d{1,3}( \d{3})+")
 
 
@@ -20,6 +21,7 @@ _IN_THREES = re.compile(r"\d{1,3}( \d{3})+")
 class Entry:
     place: str
     text: str
+    may_name_a_file: bool = False
 
     def number(self) -> int:
         """Two numbers on a line must not be read as one whose digits are grouped."""
@@ -28,7 +30,10 @@ class Entry:
         try:
             n = parse_integer(self.text)
         except ValueError as error:
-            raise UsageError(str(error)) from None
+            if _EXPRESSION.fullmatch(self.text):
+                raise UsageError(f"{self.text!r} is an expression; give its digits") from None
+            absent = self.may_name_a_file and re.search(r"[^\d\s.,]", self.text)
+            raise UsageError(f"{error}" + "; nor is there such a file" * bool(absent)) from None
         if n < 2:
             raise UsageError("a number to factor must be at least 2")
         return n
@@ -40,7 +45,7 @@ def entries(arguments: Sequence[str], files: Sequence[Path] = ()) -> Iterator[En
         if text == "-" or (not text.isdigit() and _is_file(text)):
             yield from _lines(Path(text))
         else:
-            yield Entry(f"argument {position}", text.strip())
+            yield Entry(f"argument {position}", text.strip(), may_name_a_file=True)
     for path in files:
         yield from _lines(path)
 

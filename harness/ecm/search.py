@@ -12,10 +12,12 @@ from limbench.harness.ecm import numbers
 from limbench.harness.ecm.batch import Batch, Divisor
 from limbench.harness.ecm.engine import Engine
 from limbench.harness.ecm.journal import Journal
+from limbench.harness.errors import UsageError
 from limbench.harness.progress import bar, say
 
 _BATCH_SECONDS = 0.25
 _LARGEST_BATCH = 1 << 18
+_DEGENERATE = (0, 1, 3, 5)
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,10 @@ class Plan:
     curves: range
     sigma: int | None = None
     """If set, Suyama's curve for it is the only one."""
+
+    def __post_init__(self) -> None:
+        if self.sigma in _DEGENERATE:
+            raise UsageError(f"sigma = {self.sigma} gives no curve, for any number; take 6 or more")
 
 
 def factor(n: int, plan: Plan, engine: Engine, journal: Journal | None = None) -> list[str]:
