@@ -43,9 +43,14 @@ def figure(evidence: Evidence, options: Options) -> Drawn:
     for place, group in enumerate(groups):
         _draw(axes, place, group)
     axes.set_yticks(range(len(groups)), [group[0]["title"] for group in groups])
-    axes.set(ylim=(len(groups) - 0.45, -0.55), xlim=(0, max(2.15, 0.3 + reach)))
+    axes.set(ylim=(len(groups) - 0.45, -0.55), xlim=(0, max(2.25, 0.55 + reach)))
     axes.set_xlabel("throughput, as a multiple of ours")
     axes.tick_params(axis="y", length=0)
+    margin = axes.secondary_yaxis("right")
+    margin.set_yticks(range(len(groups)), list(map(_lead, groups)))
+    margin.tick_params(length=0)
+    margin.spines["right"].set_visible(False)
+    axes.set_title("ours / peer", loc="right", x=1.13, size=6, weight="normal", pad=1)
     keys = [
         Patch(color=style.SERIES[0], label="ours"),
         Patch(color=style.colour_of({"variant": "", "origin": "peer"}), label="best peer"),
@@ -97,6 +102,11 @@ def _wall(evidence: Evidence, row: Any) -> float | None:
     return float(rate * run.manifest["multiprocessors"] * row["sm_clock_mhz"] * 1e6 / products)
 
 
+def _lead(group: list[Any]) -> str:
+    ours, *peers = (row["ops_per_s"] for row in group)
+    return units.digits(ours / peers[0] if peers else None)
+
+
 def _all(group: list[Any]) -> Iterator[float]:
     yield from (row["ops_per_s"] for row in group)
     yield group[0]["wall_ops_per_s"] or 0
@@ -118,7 +128,7 @@ def _draw(axes: Axes, place: int, group: list[Any]) -> None:
         else:
             # Beyond the wall, if that would cross the words.
             start = limit / unit if limit and 0 < limit / unit - length < 0.5 else length
-            _label(axes, f"{text}, ours \u00d7{units.digits(1 / length)}", start, y)
+            _label(axes, text, start, y)
     if limit:
         ends = [place - 1.15 * _BAR, place + 1.15 * _BAR]
         axes.plot([limit / unit] * 2, ends, color=style.SERIES[5], lw=1.2, solid_capstyle="butt")
@@ -127,6 +137,6 @@ def _draw(axes: Axes, place: int, group: list[Any]) -> None:
 
 
 def _label(axes: Axes, text: str, x: float, y: float, color: str = style.INK) -> None:
-    axes.annotate(
-        text, (x, y), (2.5, -0.3), textcoords="offset points", va="center", size=5, color=color
-    )
+    """However long a name is, it does not squeeze the bars."""
+    label = axes.annotate(text, (x, y), (2.5, -0.3), textcoords="offset points", va="center")
+    label.set(size=5, color=color, in_layout=False)

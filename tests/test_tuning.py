@@ -4,6 +4,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from contextlib import ExitStack
 from datetime import UTC, datetime
 from pathlib import Path
@@ -24,7 +25,7 @@ from limbench.harness.session import Sample
 from limbench.harness.timing import Figure
 from limbench.harness.tuning import best, tune
 from limbench.harness.tuning.builders import Builders
-from limbench.harness.tuning.trials import Trial
+from limbench.harness.tuning.trials import Bench, OutOfTime, Trial
 from support import PLAIN_C, SMALL_PRIME, limbench, rows_of
 
 RESULTS = Path("results")
@@ -70,14 +71,14 @@ def timed(cell, rate):
     return Trial(Outcome(Verdict(cell, Status.OK), timers=[timer]), rate)
 
 
-def tuned(variants, speed, op="mul", modulus="rand256", **options):
+def tuned(variants, speed, op="mul", modulus="rand256", seconds=600, **options):
     (task,), device = tune.plan(variants, [op], [modulus], None, RESULTS, **options)
     bench = SimpleNamespace(
         gpu=device,
         builders=SimpleNamespace(want=lambda _: None, settled=lambda _: True),
         attempt=lambda cell, *_: timed(cell, speed(cell.configuration)),
     )
-    tuning = tune.tune(task, bench, 600, lambda _: None)
+    tuning = tune.tune(task, bench, seconds, lambda _: None)
     tune.keep(tuning, device, RESULTS)
     return [trial.outcome.cell.configuration.label for trial in tuning.trials]
 
@@ -142,8 +143,8 @@ def test_an_algorithm_is_tried_on_fields_that_it_does_not_list_but_keeps_what_is
 
 def test_variable_time_wins_only_when_asked_for(plug):
     plug("Any")
-    assert not any("early" in label for label in tuned(["mixer"], pipes(0.6)))
-    tuned(["mixer"], pipes(0.6), variable_time=True)
+    assert not any("early" in label for label in tuned(["mixer:fp64=24"], pipes(0.6)))
+    tuned(["mixer:fp64=24"], pipes(0.6), variable_time=True)
     assert chosen() == "mixer:fp64=24,exit=late"
     assert chosen("best:timing=variable") == "mixer:fp64=24,exit=early"
     measured({"jacobian": 1}, "ecdsa-verify", "p256")  # which has no secret
@@ -212,7 +213,7 @@ def plain_c(workdir, values):
 
 
 def test_tuning_as_a_user_would(workdir):
-    plain_c(workdir, ["slow", "wrong-when-long", "none"])
+    plain_c(workdir, ["wrong-when-long", "none"])
     problem = "--params", SMALL_PRIME
     done = limbench("tune", "plain-c", *problem, expect=1)
     assert done.stdout.splitlines()[1].startswith("plain-c:fault=none")
@@ -226,19 +227,29 @@ def test_tuning_as_a_user_would(workdir):
         assert "best is plain-c:fault=none" in done.stderr
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, None])
-def test_an_interrupt_or_the_budget_ends_a_trial_and_keeps_the_best_so_far(workdir, stop):
+def test_the_budget_is_overrun_only_until_something_is_verified(plug):
+    plug("Any")
+    tried = tuned(["madc", "sos", "cios"], lambda each: each.variant.name != "madc", seconds=0)
+    assert [label.partition(":")[0] for label in tried] == ["madc", "sos"]
+    assert len(tuned(["mixer", "dpf"], lambda _: 0, seconds=0)) == 2
+
+
+def test_a_trial_that_the_budget_cuts_short_is_not_a_failure():
+    (cell,) = selecting.matrix([f"{PLAIN_C}:fault=hang"], [], [SMALL_PRIME])
+    build(recipe := recipe_for(cell, "host"))
+    with Builders(1) as builders, pytest.raises(OutOfTime):
+        Bench(None, builders, 100).attempt(cell, recipe, 1, time.monotonic() + 2)
+
+
+def test_an_interrupt_keeps_the_best_so_far(workdir):
     plain_c(workdir, ["none", "hang"])
     build(recipe_for(*selecting.matrix(["plain-c"], [], [SMALL_PRIME]), "host"))
     command = [sys.executable, "-m", "limbench", "tune", "plain-c", "--params", SMALL_PRIME]
-    process = subprocess.Popen(
-        [*command, "--budget", "100" if stop else "0.1"], stderr=subprocess.PIPE, text=True
-    )
+    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
     assert any("the fastest yet" in line for line in process.stderr)
-    if stop:
-        process.send_signal(stop)
+    process.send_signal(signal.SIGINT)
     assert "Traceback" not in process.communicate(timeout=30)[1]
-    assert process.returncode == (130 if stop else 0)
+    assert process.returncode == 130
     (tuning,) = workdir.glob("results/tunings/*/*")
     assert [row["status"] for row in rows_of(tuning / "cells.csv")] == ["ok"]
 

@@ -26,14 +26,14 @@ exhibits:
       - {title: "exp, 2048 bits", op: exp, params: rand2048, binding: item}
       - {title: "exp, 4096 bits", op: exp, params: rand4096, binding: item}
       - {title: "point-mul, SM2", op: point-mul, params: sm2}
-      - {title: "point-mul, secp256k1", op: point-mul, params: secp256k1}
+      - {title: "point-mul,\nsecp256k1", op: point-mul, params: secp256k1}
       - {title: "base-mul, SM2", op: base-mul, params: sm2}
-      - {title: "base-mul, secp256k1,\npublic scalars", op: base-mul, params: secp256k1, timing: variable}
+      - {title: "public base-mul,\nsecp256k1", op: base-mul, params: secp256k1, timing: variable}
       - {title: "sign, SM2", op: sm2-sign, params: sm2}
       - {title: "verify, SM2", op: sm2-verify, params: sm2}
       - {title: "sign, P-256", op: ecdsa-sign, params: p256}
       - {title: "verify, P-256", op: ecdsa-verify, params: p256}
-      - {title: "verify, secp256k1", op: ecdsa-verify, params: secp256k1}
+      - {title: "verify,\nsecp256k1", op: ecdsa-verify, params: secp256k1}
       - {title: "ECM, 280 bits", op: ecm, params: ecm280, binding: run}
   ranking:
     table: ranking

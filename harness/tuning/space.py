@@ -63,9 +63,13 @@ class Search:
                     order.append(climb)
         self._climbs = [*order, *(climb for climb in self._climbs if climb not in order)]
 
+    def openings(self) -> list[Cell]:
+        """Each variant's first setting, if it is still to be tried."""
+        return [climb.starts[0] for climb in self._climbs if climb.starts[0] not in self.rates]
+
     def pending(self) -> list[Cell]:
         """What is worth trying as things stand, the most promising first. Empty at the summit."""
-        wanted = [climb.starts[0] for climb in self._climbs]
+        wanted = self.openings()
         footholds: list[tuple[float, int, Cell]] = []
         for index, climb in enumerate(self._climbs):
             tried = [cell for cell in self.rates if climb.admits(cell)]

@@ -104,14 +104,17 @@ def _competes(name: str) -> bool:
 
 
 def tune(task: Task, bench: Bench, seconds: float, tell: Callable[[Tuning], None]) -> Tuning:
-    """`tell` hears of each trial. The budget never ends a tuning that has verified nothing yet."""
+    """`tell` hears of each trial. Until one is verified, each variant gets one past the budget."""
     tuning, end = Tuning(task, [], datetime.now(UTC)), time.monotonic() + seconds
     target = bench.gpu.arch if bench.gpu else HOST
     recipe_of = cache(lambda cell: recipe_for(cell, target))
     try:
         while pending := task.search.pending():
             leader = max((each.ops_per_s for each in tuning.verified), default=0.0)
-            deadline = end if leader else inf
+            owed = [] if leader else task.search.openings()
+            deadline = inf if owed else end
+            if owed and time.monotonic() >= end:
+                pending = owed
             cell = _first_built(pending, recipe_of, bench.builders, deadline)
             trial = bench.attempt(cell, recipe_of(cell), leader, deadline)
             task.search.rates[cell] = trial.ops_per_s

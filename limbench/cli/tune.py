@@ -14,7 +14,7 @@ from limbench.harness.progress import cores, say
 if TYPE_CHECKING:
     from limbench.harness.tuning.tune import Tuning
 
-_SHOWN = 10
+_SHOWN, _EXPLAINED = 10, 3
 
 
 def tune(
@@ -85,7 +85,9 @@ def _conclude(tuning: "Tuning", backend: str) -> int:
     faults = [v for v in verdicts if v.status.failed and v.status is not Status.BUILD_FAILED]
     if verdicts and not verified:
         faults = verdicts
-    failed = bool(faults) and display.explain_failures(faults, backend)
+    failed = bool(faults) and display.explain_failures(faults[:_EXPLAINED], backend)
+    if len(faults) > _EXPLAINED:
+        say(f"{len(faults) - _EXPLAINED} more failed, as listed above.")
     tried, left = len(verdicts), len(tuning.task.search.pending())
     say(
         f"{tuning.ending.capitalize()}: {tried} tried, {len(verified)} measured in full"
