@@ -20,7 +20,7 @@ constexpr auto choose_design() {
       return std::type_identity<special::Field<Config>>{};
     }
   } else if constexpr (Config::design == Design::paired) {
-    return std::type_identity<paired::Field<Config, 3>>{};
+    return std::type_identity<paired::Field<Config>>{};
   } else if constexpr (Config::design == Design::fp64) {
     return std::type_identity<wide::Fp64Field<Config::kWords>>{};
   } else if constexpr (Config::design == Design::tensor) {

@@ -1,12 +1,12 @@
 // The fields of SM2 and P-256, by Montgomery reductions that end in a sign and need no comparison.
 //
-// With y = 2^32 and R = y^8, both primes are -1 modulo y^2. Take the M in [0, R) for which R divides
-// T + M p, and S = T + (M - R)(p + 1). Then T + M p = S - M + R(p + 1), so the low half of S is M
-// itself, and its high half is r - (p + 1), where r = (T + M p) / R < 2p.
+// With y = 2^32 and R = y^8, both primes are -1 modulo y^2. Take the M in [0, R) for which R
+// divides T + M p, and S = T + (M - R)(p + 1). Then T + M p = S - M + R(p + 1), so the low half of
+// S is M itself, and its high half is r - (p + 1), where r = (T + M p) / R < 2p.
 //
-// Using M - R for M only turns some zero limbs into ones, which costs nothing. The high half is then
-// negative exactly if r <= p. And r = p cannot happen: a prime divides T = a b, for a and b below it,
-// only if T = 0, and then r = 0.
+// Using M - R for M only turns some zero limbs into ones, which costs nothing. The high half is
+// then negative exactly if r <= p. And r = p cannot happen: a prime divides T = a b, for a and b
+// below it, only if T = 0, and then r = 0.
 #pragma once
 
 #include "special/field.cuh"

@@ -1,9 +1,10 @@
 // Montgomery multiplication on the FP64 pipe, with about half the limb products of `dpf`.
 //
-// Source:          ours. montgomery.cuh has the method, and halves.cuh the limb product.
+// Source:          ours; docs/hybrid.md explains it. montgomery.cuh has the method.
 // Representation:  n limbs below B = 2^52 or less, times R = B^n >= 16p.
 // Ranges:          takes and returns [0, 4m), where m is p shifted into [R / 32, R / 16).
-// Cost:            n^2 + 2n - 1 limb products, and n(n - 1) / 2 + (n - 1)^2 differences or fewer.
+// Cost:            n^2 + 2n - 1 limb products, where `dpf` has 2n^2, and about 3n^2 / 2
+//                  differences of limbs. A square spares a third of the differences.
 // Deviations:      none.
 #pragma once
 
@@ -15,7 +16,7 @@
 
 namespace limbench::hybrid::paired {
 
-template <class Config, int Flags>
+template <class Config>
 class Field {
  public:
   static constexpr int kWords = Config::kWords;
@@ -24,6 +25,7 @@ class Field {
  private:
   static constexpr int kSpareBits = 4;
   static constexpr int N = ceil_div(32 * kWords + kSpareBits, 52);
+  static_assert(kWords >= 2);
   // A sum's quotient by m is estimated from this many leading bits of R.
   static constexpr int kHeadBits = 24;
 
@@ -44,19 +46,18 @@ class Field {
     const auto limb = [](const Limbs<kWords>& x, int i, int shift = 0) {
       return Element::template limb_of_words<kWords>(x.limb, i, shift);
     };
-    const Limbs<kWords> r_squared = power_of_two(2 * kRadixBits, p), inverse = inverse_of_base(p);
+    const auto factor = [](u64 y) { return Factor{y * 1.0, y * kTwoTo<-kLimbBits>}; };
+    const Limbs<kWords> r_squared = power_of_two(2 * kRadixBits, p), u = inverse_of_base(p);
     int fill = 0;
     while (limb(p, N - 1, fill + kSpareBits) >> (kLimbBits - 1) == 0) ++fill;
 
     Constants constants{};
     Modulus<N>& modulus = constants.modulus;
     for (int i = 0; i < N; ++i) {
-      modulus.fraction[i] = limb(p, i) * kTwoTo<-kLimbBits>;
-      modulus.inverse_fraction[i] = limb(inverse, i) * kTwoTo<-kLimbBits>;
-      modulus.whole[i] = limb(p, i);
-      modulus.inverse_whole[i] = limb(inverse, i);
+      modulus.p[i] = factor(limb(p, i));
+      modulus.u[i] = factor(limb(u, i));
       for (int j = 0; j < N; ++j) {
-        modulus.difference[i][j] = static_cast<i64>(limb(inverse, j) - limb(inverse, i));
+        modulus.difference[i][j] = static_cast<i64>(limb(u, j) - limb(u, i));
       }
       constants.r_squared[i] = limb(r_squared, i);
       constants.minus_p[i] = Element::kMask - limb(p, i) + (i == 0);
@@ -109,7 +110,7 @@ class Field {
   }
 
  private:
-  using Method = Montgomery<Element, Flags>;
+  using Method = Montgomery<Element>;
 
   LIMBENCH_DEVICE const Constants& constants() const {
     if constexpr (Config::kCompileTime) {

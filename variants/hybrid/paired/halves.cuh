@@ -2,7 +2,7 @@
 //
 // The first truncates the product to its high half. The last subtracts that from the product, which
 // leaves a number that fits a double, and so is exact. Factors are scaled so that this number is
-// subnormal: the bits of n 2^-1074 are the integer n, for 0 <= n < 2^53.
+// subnormal: the bits of n 2^-1074 are the integer n, for 0 <= n <= 2^53.
 #pragma once
 
 #include "limbench/ptx/float.cuh"
@@ -16,6 +16,7 @@ struct Sum {
   u64 bits = 0, bias = 0;
   bool empty = true;
 
+  // How many doubles x lies above `offset`.
   LIMBENCH_DEVICE static Sum of(double x, double offset = 0) {
     return {ptx::bits_of(x), ptx::bits_of(offset), false};
   }
@@ -50,16 +51,20 @@ inline constexpr double kTwoTo = two_to(Exponent);
 
 inline constexpr int kSubnormal = -1074;
 
-// The doubles from kBinade<Unit> to twice that are 2^Unit apart, and their bits count in ones.
+// The doubles from kBinade<Unit> to twice that stand for integers 2^Unit apart.
 template <int Unit>
 inline constexpr double kBinade = kTwoTo<kSubnormal + 52 + Unit>;
 
-// Underflow truncates x y / 2^Bits. The arguments are the limb x, the same times 2^Bits, and the
-// plain number y / 2^Bits, which is in [0, 1).
+// A constant limb y, as plain numbers.
+struct Factor {
+  double whole, fraction;  // y, and y / 2^Bits
+};
+
+// Underflow truncates x y / 2^Bits, for a limb x. No instruction reads more than two registers.
 template <int Bits>
-LIMBENCH_DEVICE Halves by_underflow(double x, double raised_x, double fraction) {
-  const double high = ptx::mul_rz(x, fraction);
-  const double low = ptx::fma_rz(raised_x, fraction, ptx::mul_rz(high, -kTwoTo<Bits>));
+LIMBENCH_DEVICE Halves by_underflow(double x, const Factor& y) {
+  const double high = ptx::mul_rz(x, y.fraction);
+  const double low = ptx::fma_rz(x, y.whole, ptx::mul_rz(high, -kTwoTo<Bits>));
   LIMBENCH_ASSERT(ptx::bits_of(high) >> Bits == 0 && ptx::bits_of(low) >> Bits == 0);
   return {Sum::of(low), Sum::of(high)};
 }
@@ -76,12 +81,13 @@ LIMBENCH_DEVICE Sum by_offset(double x, double y, double& high) {
   return Sum::of(low);
 }
 
-// The same for a product by itself. Its offset is `start` times the binade's.
-template <int Unit>
-LIMBENCH_DEVICE Halves halves_from(double start, double x, double y) {
-  double high = start * kBinade<Unit>;
-  const Sum low = by_offset<Unit>(x, y, high);
-  return {low, Sum::of(high, start * kBinade<Unit>)};
+// The same for a product of known sign. It starts from the end of the binade that leaves it room.
+template <int Bits, bool Negative>
+LIMBENCH_DEVICE Halves by_offset_alone(double x, double y) {
+  constexpr double kStart = kBinade<Bits + Negative>;
+  double high = kStart;
+  const Sum low = by_offset<Bits>(x, y, high);
+  return {low, Sum::of(high, kStart)};
 }
 
 }  // namespace limbench::hybrid::paired
