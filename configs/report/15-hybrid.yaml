@@ -1,0 +1,50 @@
+title: Past the IMAD wall
+text: >-
+  The pipes of a multiprocessor share its register file, and a well-made product on either pipe
+  keeps that file busy. Running two kinds of code side by side therefore gains little. The hybrid
+  variant reads less instead: on the FP64 pipe it pairs the limb products of the product and of the
+  reduction, so that two cost about as much as one and a half. Modulo the SM2 and P-256 primes it
+  stays on the integer multiplier and drops the final comparison.
+claims:
+  - claim: Paired limb products beat the integer multiplier by a fifth at 256 bits.
+    published: not published; this project's own
+    of: {variant: hybrid, op: mul, params: rand256}
+    over: {variant: sos, op: mul, params: rand256}
+    at_least: 1.2
+    otherwise: This GPU's FP64 pipe is slow beside its integer multiplier.
+  - claim: They beat the plain FP64 product at 256 bits.
+    published: not published; this project's own
+    of: {variant: hybrid, op: mul, params: rand256}
+    over: {variant: dpf, op: mul, params: rand256}
+    at_least: 1.05
+    otherwise: The differences and the running sum cost what the spared products did.
+  - claim: The gain over it grows with width.
+    published: not published; this project's own
+    of: {variant: hybrid, op: mul, params: rand384}
+    over: {variant: dpf, op: mul, params: rand384}
+    at_least: 1.15
+    otherwise: The differences and the running sum cost what the spared products did.
+  - claim: A reduction that ends in a sign squares faster modulo the SM2 prime than one that compares.
+    published: not published; this project's own
+    of: {variant: hybrid, op: sqr, params: sm2}
+    over: {variant: special, op: sqr, params: sm2}
+    at_least: 1.02
+    otherwise: Additions are not the limit on this GPU.
+exhibits:
+  hybrid-mul:
+    figure: bars
+    variant: &compared [hybrid, dpf, "sos:reduction=generic", special, gECC, sppark, UltrafastSecp256k1]
+    op: mul
+    params: [rand256, sm2, secp256k1, rand384]
+    caption: The hybrid product, the fields that it improves on, and the peers.
+  hybrid-designs:
+    table: measurements
+    variant: *compared
+    op: [mul, sqr]
+    params: [rand256, bn254, sm2, p256, secp256k1, rand384, bls12-381]
+    columns: [variant, op, params, binding, throughput, 95% interval, per joule, instructions, limited by, reached, predicted, flags]
+    caption: Products and squares at curve sizes, with the bound model's prediction.
+macros:
+  HybridMul: {variant: hybrid, op: mul, params: rand256}
+  HybridSqr: {variant: hybrid, op: sqr, params: rand256}
+  HybridMulWider: {variant: hybrid, op: mul, params: rand384}
