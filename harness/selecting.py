@@ -8,6 +8,7 @@ from limbench.harness import params as parameters
 from limbench.harness.catalog import Selection
 from limbench.harness.cells import Cell, expand, thinned
 from limbench.harness.errors import UsageError
+from limbench.harness.families.curve import OnCurves
 from limbench.harness.operations import Binding, Operation, Problem, binding_named, operation
 from limbench.harness.params import Params
 from limbench.harness.tuning import best
@@ -38,10 +39,17 @@ def matrix(
         preferred = [next((op for op in own if op.name == "mul"), own[0])]
         for op in named_ops or (own if every else preferred):
             for modulus in moduli:
-                cells += thinned(expand(selection, op, modulus, bindings, every=every))
+                if named_ops or not _passed_over(op, own, modulus):
+                    cells += thinned(expand(selection, op, modulus, bindings, every=every))
             if not moduli:
                 cells += thinned(_on_first_modulus(selection, op, bindings, every))
     return list(dict.fromkeys(cells))
+
+
+def _passed_over(op: Operation, own: Sequence[Operation], modulus: Params) -> bool:
+    """A bare modulus asks nothing of a variant's curves, if it has other operations."""
+    on_curves = [each for each in own if isinstance(each.family, OnCurves)]
+    return not modulus.curve and op in on_curves and len(on_curves) < len(own)
 
 
 def _fastest(

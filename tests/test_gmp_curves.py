@@ -42,3 +42,10 @@ def test_a_tiny_curve_with_another_coefficient(tmp_path):
 )
 def test_public_vectors(spec, op, curve, vectors):
     assert failures(spec, op, curve, "host", cases(vectors, op, curve)) == []
+
+
+def test_a_sweep_on_a_bare_modulus_leaves_curves_out_unless_they_are_asked_for():
+    assert not any(cell.refusal() for cell in selecting.matrix(["gmp"], [], ["101"], every=True))
+    for name, ops in (("gmp", ["ecdh"]), ("jacobian", [])):
+        cell, *_ = selecting.matrix([name], ops, ["101"], every=True)
+        assert "needs a curve" in cell.refusal()
