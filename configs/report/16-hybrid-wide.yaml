@@ -1,0 +1,36 @@
+title: Exponentiation on the tensor cores
+text: >-
+  A product of two integers in bytes is a product of two Toeplitz matrices, so the tensor cores can
+  take all three products of Montgomery's method even when no two items share a modulus. Their work
+  grows with the square of the width, but the carries between them only in proportion, so the
+  method gains with width. At 1024 bits the hybrid variant stays on the FP64 pipe.
+claims:
+  - claim: At 4096 bits the tensor cores beat the FP64 pipe by half, with a modulus for each item.
+    published: not published; this project's own
+    of: {variant: "hybrid:design=tensor", op: exp, params: rand4096, binding: item}
+    over: {variant: dpf, op: exp, params: rand4096, binding: item}
+    at_least: 1.5
+    otherwise: This GPU's matrix instruction is slow beside its FP64 pipe.
+  - claim: At 2048 bits they still beat it.
+    published: not published; this project's own
+    of: {variant: "hybrid:design=tensor", op: exp, params: rand2048, binding: item}
+    over: {variant: dpf, op: exp, params: rand2048, binding: item}
+    at_least: 1.05
+    otherwise: Carries and loads from shared memory outweigh the matrix instructions.
+  - claim: At 1024 bits, reading the table during the squares beats reading it between them.
+    published: not published; this project's own
+    of: {variant: "hybrid:design=fp64", op: exp, params: rand1024, binding: item}
+    over: {variant: dpf, op: exp, params: rand1024, binding: item}
+    at_least: 1.02
+    otherwise: Enough warps are resident to hide the wait for the table.
+exhibits:
+  wide-designs:
+    table: measurements
+    variant: [hybrid, dpf, cgbn-style, CGBN]
+    op: exp
+    params: [rand1024, rand2048, rand3072, rand4096]
+    columns: [variant, params, binding, throughput, 95% interval, latency, constant time, flags]
+    caption: The designs for RSA's widths, with a full-length exponent for each item.
+macros:
+  ExpTensorTwoK: {variant: "hybrid:design=tensor", op: exp, params: rand2048, binding: item}
+  ExpTensorFourK: {variant: "hybrid:design=tensor", op: exp, params: rand4096, binding: item}
