@@ -1,32 +1,68 @@
 // The fields of SM2 and P-256, by Montgomery reductions that end in a sign and need no comparison.
 //
-// With y = 2^32 and R = y^8, both primes are -1 modulo y^2. Take the M in [0, R) for which R
-// divides T + M p, and S = T + (M - R)(p + 1). Then T + M p = S - M + R(p + 1), so the low half of
-// S is M itself, and its high half is r - (p + 1), where r = (T + M p) / R < 2p.
+// With y = 2^32 and R = y^8, both primes are -1 modulo y^2. For a product T < p R, take the M in
+// [0, R) for which R divides T + M p. The quotient r is below 2p, and
 //
-// Using M - R for M only turns some zero limbs into ones, which costs nothing. The high half is
-// then negative exactly if r <= p. And r = p cannot happen: a prime divides T = a b, for a and b
-// below it, only if T = 0, and then r = 0.
+//   S = (T + R) + (M - R)(p + 1) = M + R (r - p).
+//
+// So the low half of S is M itself, and its high half is negative exactly if r < p. Neither R costs
+// an instruction: one is an addend of the product, and the other turns some zero limbs into ones.
 #pragma once
 
 #include "special/field.cuh"
 
 namespace limbench::hybrid {
 
-// r mod p, from r - (p + 1) and its sign word. `above` is p + 1, whose limbs are 0, 1, -1 or -2.
-LIMBENCH_DEVICE Limbs<8> settle(const Limbs<8>& high, u32 sign, const Limbs<8>& above) {
-  LIMBENCH_ASSERT(sign == 0 || sign == 0xffffffff);
-  Limbs<8> addend{sign + 1};
+inline constexpr u32 kOnes = 0xffffffff;
+
+// sos::Product, plus R. Its rows still fit their limbs, since (R - 1)(y^k - 1) + R < R y^k.
+struct ProductPlusRadix {
+  LIMBENCH_DEVICE static Limbs<16> wide_mul(const Limbs<8>& a, const Limbs<8>& b) {
+    // Row 1 is the first to reach this limb, and adds to it.
+    sos::Accumulators<16> sum;
+    sum.by_parity[0][8] = 1;
 #pragma unroll
-  for (int i = 1; i < 8; ++i) addend[i] = sign * (0 - above[i]);
-  return add_cc(high, addend);
+    for (int i = 0; i < 8; ++i) sum.add_row(a, 0, b[i], i);
+    Limbs<16> product{sum.by_parity[0][0]};
+    sum.merge_cc<15>(1).write(product.limb + 1);
+    ptx::assert_no_carry();
+    return product;
+  }
+
+  // The triangle above the diagonal is doubled, so it takes R / 2.
+  LIMBENCH_DEVICE static Limbs<16> wide_sqr(const Limbs<8>& a) {
+    sos::Accumulators<16> sum;
+    sum.by_parity[1][7] = 1u << 31;
+    sum.used[1] = 8;
+#pragma unroll
+    for (int i = 0; i < 7; ++i) sum.add_row(a, i + 1, a[i], i);
+    Limbs<14> triangle{sum.by_parity[1][1]};
+    sum.merge_cc<13>(2).write(triangle.limb + 1);
+    ptx::assert_no_carry();
+
+    Limbs<16> square{};
+    add_cc(triangle, triangle).write(square.limb + 1);
+    square[15] = ptx::addc(0, 0);
+#pragma unroll
+    for (int i = 0; i < 8; ++i) {
+      ptx::mad_wide_link(i == 0, square[2 * i], square[2 * i + 1], a[i], a[i]);
+    }
+    ptx::assert_no_carry();
+    return square;
+  }
+};
+
+// r mod p, from r - p and its sign word.
+LIMBENCH_DEVICE Limbs<8> add_p_if_negative(Limbs<8> high, u32 sign, const Limbs<8>& p) {
+  LIMBENCH_ASSERT(sign == 0 || sign == kOnes);
+#pragma unroll
+  for (int i = 0; i < 8; ++i) ptx::add_link_if(sign != 0, i == 0, high[i], p[i]);
+  return high;
 }
 
-// p + 1 = (y - 1)(y^7 - y^2). So S = T - D y^2 + D y^7, for D = (M - R)(y - 1).
+// p + 1 = (y - 1)(y^7 - y^2). So S = (T + R) - D y^2 + D y^7, for D = (M - R)(y - 1).
 struct SignedSm2 {
-  static constexpr u32 kOnes = 0xffffffff;
-
-  LIMBENCH_DEVICE static Limbs<8> reduce(const Limbs<16>& product) {
+  LIMBENCH_DEVICE static Limbs<8> reduce(const Limbs<16>& product, const Limbs<8>& p) {
     // Two more limbs of D give two more of M. As in sos::Sm2Factored, each chain starts afresh,
     // and the assembler keeps one of each repeated link.
     Limbs<8> m = product.slice<8>();
@@ -45,20 +81,18 @@ struct SignedSm2 {
 #pragma unroll
     for (int i = 9; i < 14; ++i) d[i] = kOnes;
 
-    // Each chain leaves out a y^16: the first one too few, and the second one too many.
+    // The two chains cut D off at y^16, by amounts that cancel.
     const Limbs<14> from_limb_2 = sub_cc(product.slice<14>(2), d);
     const u32 borrow = ptx::subc(0, 0);
     const Limbs<9> from_limb_7 = add_cc(from_limb_2.slice<9>(5), d.slice<9>());
     const u32 sign = ptx::addc(borrow, 0);
-    return settle(from_limb_7.slice<8>(1), sign, {0, 0, 1, kOnes, kOnes, kOnes, kOnes, kOnes - 1});
+    return add_p_if_negative(from_limb_7.slice<8>(1), sign, p);
   }
 };
 
 // p + 1 = y^8 + y^3 - (y - 1) y^6.
 struct SignedP256 {
-  static constexpr u32 kOnes = 0xffffffff;
-
-  LIMBENCH_DEVICE static Limbs<8> reduce(const Limbs<16>& product) {
+  LIMBENCH_DEVICE static Limbs<8> reduce(const Limbs<16>& product, const Limbs<8>& p) {
     // This carry is zero. Waiting for it keeps the assembler from overlapping these chains with the
     // product's, which would take more carry flags than a thread has.
     ptx::add_cc(product[15], 0);
@@ -83,7 +117,7 @@ struct SignedP256 {
     ptx::assert_no_carry();
     const Limbs<10> from_limb_6 = sub_cc(from_limb_3.slice<10>(3), difference.slice<10>());
     sign = ptx::subc(sign, 0);
-    return settle(from_limb_6.slice<8>(2), sign, {0, 0, 0, 1, 0, 0, 1, kOnes});
+    return add_p_if_negative(from_limb_6.slice<8>(2), sign, p);
   }
 };
 
@@ -97,11 +131,12 @@ class SignedEndField : public special::Field<Config> {
   using Base::Base;
 
   LIMBENCH_DEVICE Element mul(const Element& a, const Element& b) const {
-    return checked(Reduction::reduce(Base::wide_mul(checked(a), checked(b))));
+    return checked(
+        Reduction::reduce(ProductPlusRadix::wide_mul(checked(a), checked(b)), Config::modulus()));
   }
 
   LIMBENCH_DEVICE Element sqr(const Element& a) const {
-    return checked(Reduction::reduce(Base::wide_sqr(checked(a))));
+    return checked(Reduction::reduce(ProductPlusRadix::wide_sqr(checked(a)), Config::modulus()));
   }
 
  private:

@@ -10,6 +10,7 @@
 
 #include "limbench/field.cuh"
 #include "limbench/modulus.cuh"
+#include "limbench/outlined.cuh"
 #include "limbench/ptx/constant_bank.cuh"
 #include "limbench/ptx/multiply.cuh"
 #include "montgomery.cuh"
@@ -78,12 +79,14 @@ class Field {
   // The operand is below R / 16, and R^2 mod p is below m.
   LIMBENCH_DEVICE Element load(const u32* words) const {
     const auto limb = [&](int i) { return Element::template limb_of_words<kWords>(words, i); };
-    return mul(Element::of(limb), Element::of([&](int i) { return constants().r_squared[i]; }));
+    const Element r_squared = Element::of([&](int i) { return constants().r_squared[i]; });
+    return checked(convert(Element::of(limb), r_squared, constants().modulus));
   }
 
   // The product with 1 is below 2p. Less p it is below R / 16, or else has wrapped around.
   LIMBENCH_DEVICE void store(u32* words, const Element& x) const {
-    const Element value = mul(x, Element::of([](int i) { return i == 0; }));
+    const Element one = Element::of([](int i) { return i == 0; });
+    const Element value = convert(checked(x), one, constants().modulus);
     const Element less = Element::carried([&](int i) { return value[i] + constants().minus_p[i]; });
     select(less[N - 1] >> (kLimbBits - 1) != 0, value, less).template write<kWords>(words);
   }
@@ -118,6 +121,11 @@ class Field {
     } else {
       return given_;
     }
+  }
+
+  // Inlined, a kernel's conversions overlap, and their registers leave room for fewer warps.
+  LIMBENCH_OUTLINED static Element convert(Element x, Element factor, const Modulus<N>& modulus) {
+    return Method::mul(x, factor, modulus);
   }
 
   // 1 / B mod p, by halving.
