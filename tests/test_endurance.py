@@ -1,12 +1,14 @@
 """Long inputs, Ctrl-C and a full disk."""
 
 import os
+import re
 import resource
 import select
 import signal
 import subprocess
 import sys
 import time
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -113,11 +115,15 @@ def test_eval_takes_linear_time_and_constant_memory(workdir):
             file.writelines(f"{2**255 + i:#x},{3**160 + i}\n" for i in range(rows))
         arguments = ["eval", "sos", "mul", "--params", "p256", "--input", "in.csv"]
         with subprocess.Popen([*COMMAND, *arguments], stdout=subprocess.PIPE) as process:
-            assert sum(line.endswith(b",ok\n") for line in process.stdout) == rows
+            assert process.stdout.readline() == b"r,status\n"
+            # It cannot end before its last rows are read. ru_maxrss would count this process's too.
+            early = sum(line.endswith(b",ok\n") for line in islice(process.stdout, rows - 5000))
+            status = Path(f"/proc/{process.pid}/status").read_text()
+            assert early + process.stdout.read().count(b",ok\n") == rows
             usage = os.wait4(process.pid, 0)[2]
-        return usage.ru_utime + usage.ru_stime, usage.ru_maxrss
+        return usage.ru_utime + usage.ru_stime, int(re.search(r"VmHWM:\s*(\d+)", status)[1])
 
-    cost(1)  # builds the library
+    limbench("build", "sos", "--params", "p256", "--binding", "run", "--backend", "host")
     (short, little), (long, much) = cost(100_000), cost(1_000_000)
     print(f"100,000 rows: {short:.1f} s, {little} KiB; a million: {long:.1f} s, {much} KiB")
     assert long < 15 * short

@@ -160,7 +160,7 @@ def test_the_main_job_from_a_git_url_in_a_new_environment(clone, tmp_path):
         succeed(*git, *arguments)
     binaries, project = tmp_path / "environment" / "bin", tmp_path / "paper"
     succeed(sys.executable, "-m", "venv", binaries.parent)
-    url = f"limbench[cuda] @ git+{repository.as_uri()}"
+    url = f"limbench[cuda] @ git+file://localhost{repository}"
     succeed(binaries / "python", *PIP, "install", "--no-compile", url)
 
     small_experiments(project, "sos", "rand256")
