@@ -1,4 +1,8 @@
 // The fastest design for each modulus. The knob `design` chooses among them.
+//
+// Source:          ours; docs/hybrid.md and docs/hybrid-wide.md explain the designs.
+// Representation:  each design's own, as its file states. So are the ranges and the cost.
+// Deviations:      none.
 #pragma once
 
 #include "paired/field.cuh"
@@ -14,7 +18,8 @@ template <class Config>
 constexpr auto choose_design() {
   using Design = typename Config::Design;
   if constexpr (Config::design == Design::shaped) {
-    if constexpr (Config::modulus()[0] == 0xffffffff) {
+    // The lowest limb tells the primes of SM2 and P-256 from that of secp256k1.
+    if constexpr (Config::modulus()[0] == kOnes) {
       return std::type_identity<SignedEndField<Config>>{};
     } else {
       return std::type_identity<special::Field<Config>>{};
