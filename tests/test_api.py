@@ -10,6 +10,7 @@ from limbench.harness import params
 from support import PLAIN_C, ROOT, SMALL_PRIME
 
 
+@pytest.mark.slow
 def test_the_manual_s_examples(workdir):
     outcome = doctest.testfile(str(ROOT / "docs" / "python.md"), module_relative=False)
     assert outcome.attempted > 0

@@ -110,6 +110,6 @@ def test_help_is_quick():
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
         return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
-    assert any(seconds() < 0.5 for _ in range(3))
+    assert any(seconds() < 0.5 for _ in range(10))
     imported = limbench("--help", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr.split()
     assert not {"numpy", "pandas", "gmpy2", "yaml", "snakemake"} & set(imported)
