@@ -1,4 +1,4 @@
-// Montgomery multiplication on the FP64 pipe, with about half the limb products of `dpf`.
+// Montgomery multiplication on the FP64 pipe, with differences of limbs in place of many products.
 //
 // Source:          ours; docs/hybrid.md explains it. montgomery.cuh has the method.
 // Representation:  n limbs below B = 2^52 or less, times R = B^n >= 16p.
