@@ -17,12 +17,12 @@ claims:
     over: {variant: dpf, op: exp, params: rand2048, binding: item}
     at_least: 1.05
     otherwise: Carries and loads from shared memory outweigh the matrix instructions.
-  - claim: At 1024 bits, reading the table during the squares beats reading it between them.
+  - claim: At 1024 bits, a cheaper scan of the table speeds the FP64 pipe up.
     published: not published; this project's own
     of: {variant: "hybrid:design=fp64", op: exp, params: rand1024, binding: item}
     over: {variant: dpf, op: exp, params: rand1024, binding: item}
     at_least: 1.02
-    otherwise: Enough warps are resident to hide the wait for the table.
+    otherwise: The products, not the table, take the time.
 exhibits:
   wide-designs:
     table: measurements

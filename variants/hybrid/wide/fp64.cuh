@@ -1,4 +1,4 @@
-// The variant dpf, with an exponentiation that reads its table of powers while it squares.
+// The variant dpf, with an exponentiation that keeps its table of powers in cache.
 //
 // Source:          ours; docs/hybrid-wide.md explains it.
 // Representation:  dpf's, in the fewest lanes that hold about ten limbs each.
@@ -35,81 +35,69 @@ class Fp64Field : public dpf::Field<DpfConfig<Words>> {
   LIMBENCH_DEVICE Fp64Field(const Dpf& field) : Dpf(field) {}
 };
 
-// Aligned for the widest load.
-template <class Element>
-struct alignas(16) TableEntry {
-  Element value;
-};
-
-// Count neighbouring entries of a table, on their way from memory.
-template <class Element, int Count>
-class Fetched {
-  using Entry = TableEntry<Element>;
+// The first 2^WindowBits powers of an element, in the thread's local memory.
+//
+// The tables of an SM's threads are somewhat larger than its L1. Scanned always in one direction,
+// each entry would be evicted just before its turn. So the scans go to and fro.
+template <class F, int WindowBits>
+class ShuttledTable {
+  using Element = typename F::Element;
 
  public:
-  LIMBENCH_DEVICE Fetched(const Entry* table, int first) : first_(first) {
-#pragma unroll
-    for (int i = 0; i < Count; ++i) entries_[i] = table[first + i];
+  LIMBENCH_DEVICE ShuttledTable(const F& field, const Element& base) {
+    entries_[0].value = from_word(field, 1);
+    Element power = entries_[1].value = base;
+#pragma unroll 1
+    for (int i = 2; i < kEntries; ++i) entries_[i].value = power = field.mul(power, base);
   }
 
-  // Adds entry `digit` to `found`, if it is among these. A limb is a subnormal double, so a
-  // multiply-add selects both its words at once, and exactly while the other terms are zero.
-  LIMBENCH_DEVICE void select(int digit, Element& found) const {
+  // The power for the window at `bit`. A limb is a subnormal double, so one multiply-add selects
+  // both its words; and exactly, since all terms but one are zero.
+  LIMBENCH_DEVICE Element lookup(const ops::Exponent& exponent, int bit) const {
+    const int digit = exponent.bits<WindowBits>(bit);
+    const int turn = bit / WindowBits % 2 * (kEntries - kInFlight);
+    Element found{};
+#pragma unroll 1
+    for (int done = 0; done < kEntries; done += kInFlight) {
+      const int first = done ^ turn;
 #pragma unroll
-    for (int i = 0; i < Count; ++i) {
-      const double weight = first_ + i == digit ? 1 : 0;
+      for (int i = 0; i < kInFlight; ++i) {
+        const Entry entry = entries_[first + i];
+        const double weight = first + i == digit ? 1 : 0;
 #pragma unroll
-      for (int j = 0; j < Element::kLimbs; ++j) {
-        found.limb[j] = ptx::fma_rz(entries_[i].value.limb[j], weight, found.limb[j]);
+        for (int j = 0; j < Element::kLimbs; ++j) {
+          found.limb[j] = ptx::fma_rz(entry.value.limb[j], weight, found.limb[j]);
+        }
       }
     }
+    return found;
   }
 
  private:
-  Entry entries_[Count];
-  int first_;
+  static constexpr int kEntries = 1 << WindowBits;
+  static constexpr int kInFlight = 4;  // more would spill
+
+  // Aligned for the widest load.
+  struct alignas(16) Entry {
+    Element value;
+  };
+
+  Entry entries_[kEntries];
 };
 
 // The kernel finds this overload of ops::window_power by its first argument.
-//
-// Only two warps fit a scheduler, so one that waits for its table leaves the pipes half idle. Each
-// square therefore runs while kAhead entries arrive, which is all that the registers have room for.
 template <int WindowBits, int Words>
 LIMBENCH_DEVICE auto window_power(const Fp64Field<Words>& field,
                                   const typename Fp64Field<Words>::Element& base,
                                   const ops::Exponent& exponent) {
-  using Element = typename Fp64Field<Words>::Element;
-  constexpr int kEntries = 1 << WindowBits, kAhead = 2, kTogether = 4;
-  static_assert((kEntries - kAhead * WindowBits) % kTogether == 0);
-  using Ahead = Fetched<Element, kAhead>;
-
-  TableEntry<Element> table[kEntries];
-  table[0].value = from_word(field, 1);
-  Element power = table[1].value = base;
-#pragma unroll 1
-  for (int i = 2; i < kEntries; ++i) table[i].value = power = field.mul(power, base);
-
+  const ShuttledTable<Fp64Field<Words>, WindowBits> table(field, base);
   int bit = (32 * exponent.word_count - 1) / WindowBits * WindowBits;
-  power = {};
-#pragma unroll 1
-  for (int i = 0; i < kEntries; i += kAhead) {
-    Ahead(table, i).select(exponent.bits<WindowBits>(bit), power);
-  }
+  auto power = table.lookup(exponent, bit);
 #pragma unroll 1
   while ((bit -= WindowBits) >= 0) {
-    const int digit = exponent.bits<WindowBits>(bit);
-    Element found{};
 #pragma unroll 1
-    for (int i = 0; i < WindowBits; ++i) {
-      const Ahead ahead(table, kAhead * i);
-      power = field.sqr(power);
-      ahead.select(digit, found);
-    }
-#pragma unroll 1
-    for (int i = kAhead * WindowBits; i < kEntries; i += kTogether) {
-      Fetched<Element, kTogether>(table, i).select(digit, found);
-    }
-    power = field.mul(power, found);
+    for (int i = 0; i < WindowBits; ++i) power = field.sqr(power);
+    power = field.mul(power, table.lookup(exponent, bit));
   }
   return power;
 }
