@@ -14,7 +14,7 @@
 
 #include "limbench/field.cuh"
 #include "limbench/modulus.cuh"
-#include "limbench/runtime/launch.cuh"
+#include "limbench/runtime/static_shared.cuh"
 #include "montgomery.cuh"
 
 namespace limbench::hybrid::wide {
@@ -29,6 +29,7 @@ class TensorField {
   static constexpr int kLanes = kWarpThreads;
   static constexpr int kLimbBits = 32;
   static constexpr int kRadixBits = 32 * kPaddedWords;
+  static constexpr bool kHasWarpMemory = true;
 
   // The matrices of the modulus take 32W registers. These are the most warps that spill nothing.
   static constexpr int kExpWindowBits = 5;
