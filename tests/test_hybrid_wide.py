@@ -27,7 +27,10 @@ def test_the_default_design_follows_the_width(bits, design):
     assert cell.configuration.constant_time("exp")
 
 
-@pytest.mark.parametrize(("spec", "bits"), [(FP64, 1024), (TENSOR, 2048), (TENSOR, 3072)])
+@pytest.mark.parametrize(
+    ("spec", "bits"),
+    [(FP64, 1024), (TENSOR, 2048), pytest.param(TENSOR, 3072, marks=pytest.mark.slow)],
+)
 def test_powers_with_a_modulus_for_each_item(spec, bits, backend):
     """One exponent has every digit of a window. Three tiles make R's exponent no power of two."""
     rng, limit = random.Random(bits), 1 << bits

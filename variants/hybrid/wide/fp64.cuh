@@ -1,4 +1,4 @@
-// The variant dpf, with an exponentiation that keeps its table of powers in cache.
+// The variant dpf, with an exponentiation that scans its table of powers more cheaply.
 //
 // Source:          ours; docs/hybrid-wide.md explains it.
 // Representation:  dpf's, in the fewest lanes that hold about ten limbs each.
@@ -36,15 +36,12 @@ class Fp64Field : public dpf::Field<DpfConfig<Words>> {
 };
 
 // The first 2^WindowBits powers of an element, in the thread's local memory.
-//
-// The tables of an SM's threads are somewhat larger than its L1. Scanned always in one direction,
-// each entry would be evicted just before its turn. So the scans go to and fro.
 template <class F, int WindowBits>
-class ShuttledTable {
+class ScannedTable {
   using Element = typename F::Element;
 
  public:
-  LIMBENCH_DEVICE ShuttledTable(const F& field, const Element& base) {
+  LIMBENCH_DEVICE ScannedTable(const F& field, const Element& base) {
     entries_[0].value = from_word(field, 1);
     Element power = entries_[1].value = base;
 #pragma unroll 1
@@ -55,11 +52,9 @@ class ShuttledTable {
   // both its words; and exactly, since all terms but one are zero.
   LIMBENCH_DEVICE Element lookup(const ops::Exponent& exponent, int bit) const {
     const int digit = exponent.bits<WindowBits>(bit);
-    const int turn = bit / WindowBits % 2 * (kEntries - kInFlight);
     Element found{};
 #pragma unroll 1
-    for (int done = 0; done < kEntries; done += kInFlight) {
-      const int first = done ^ turn;
+    for (int first = 0; first < kEntries; first += kInFlight) {
 #pragma unroll
       for (int i = 0; i < kInFlight; ++i) {
         const Entry entry = entries_[first + i];
@@ -90,7 +85,7 @@ template <int WindowBits, int Words>
 LIMBENCH_DEVICE auto window_power(const Fp64Field<Words>& field,
                                   const typename Fp64Field<Words>::Element& base,
                                   const ops::Exponent& exponent) {
-  const ShuttledTable<Fp64Field<Words>, WindowBits> table(field, base);
+  const ScannedTable<Fp64Field<Words>, WindowBits> table(field, base);
   int bit = (32 * exponent.word_count - 1) / WindowBits * WindowBits;
   auto power = table.lookup(exponent, bit);
 #pragma unroll 1
