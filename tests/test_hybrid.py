@@ -37,7 +37,7 @@ def test_the_default_design_follows_the_modulus(op, modulus, binding, design):
     assert not cell.refusal()
 
 
-@pytest.mark.parametrize("curve", ["sm2", "p256"])
+@pytest.mark.parametrize("curve", ["sm2", pytest.param("p256", marks=pytest.mark.slow)])
 def test_reductions_that_end_in_a_sign(curve, target):
     assert_right(selecting.matrix(["hybrid"], ["mul", "sqr"], [curve], "compile"), target)
 
