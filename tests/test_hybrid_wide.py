@@ -44,7 +44,7 @@ def test_powers_with_a_modulus_for_each_item(spec, bits, backend):
     assert evaluate(spec, "exp", None, rows, backend) == expected
 
 
-@pytest.mark.parametrize("bits", [1024, 4096])
+@pytest.mark.parametrize("bits", [1024, pytest.param(4096, marks=pytest.mark.slow)])
 def test_the_tallest_columns_and_carries_through_every_lane(bits, backend):
     """Modulo R - 1 a number is its own internal form, and q is the low half of the product.
 
