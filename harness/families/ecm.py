@@ -17,6 +17,7 @@ MAX_SPAN = 1 << 28
 
 _REHEARSAL_B1 = 512
 _FEWEST_KNOWN = 6
+_LONG_SPAN = 100
 
 _answers: dict[tuple[int, Row, int, int], Row] = {}
 """Those that took long, and were worked out on every core."""
@@ -49,7 +50,10 @@ class StageOne(Family):
 
         def trial(base: Problem, count: int, b1: int, done: int = 1) -> Trials:
             bounded = _bounded(base, b1, done)
-            return [(Cases.of(bounded, ecm_operands.edge_rows(bounded, form, count)), Launch())]
+            rows = ecm_operands.edge_rows(bounded, form, count)
+            if b1 - done >= _LONG_SPAN:
+                rows = [row for row in rows if ecm_operands.has_one_answer(bounded, row)] or rows
+            return [(Cases.of(bounded, rows), Launch())]
 
         if frugal:
             return [trial(made, 2, 2), trial(made, 6, 7), trial(given, 1, 19, done=11)]

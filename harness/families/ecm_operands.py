@@ -9,7 +9,7 @@ import gmpy2
 import numpy as np
 
 from limbench.harness import operands
-from limbench.harness.ecm.edwards import coefficient_d
+from limbench.harness.ecm.edwards import coefficient_d, lcm_up_to
 from limbench.harness.numbers import Words, to_words
 from limbench.harness.problems import Binding, Form, Problem, Row
 from limbench.harness.processes import across_cores
@@ -69,6 +69,35 @@ def _special(m: int, rng: random.Random) -> list[Row]:
             joined = (v + rest * ((u - v) * pow(rest, -1, small) % small) for u, v in lifts)
             rows.insert(0, (*(value % m for value in joined), a))
     return rows
+
+
+def has_one_answer(problem: Problem, row: Row) -> bool:
+    """Whether the scalar's power of two leaves a point of odd order modulo the small prime.
+
+    If not, a long scalar is likely to meet an exception of the addition law there, in one chain and
+    not in another. The ABI allows either result.
+    """
+    q, m = _SMALL_PRIME, row[4] if problem.binding is Binding.ITEM else problem.params.p
+    d, _, y, a = (value % q for value in row[:4])
+    if m % q or a * d * (a - d) * (1 - y * y) % q == 0:
+        return True
+    # The same point on a Montgomery curve v^2 = u^3 + c u^2 + u or its twist, whose ladder has no
+    # exception.
+    c, u = 2 * (a + d) * pow(a - d, -1, q) % q, (1 + y) * pow(1 - y, -1, q) % q
+    every = np.arange(q, dtype=np.int64)
+    symbols = np.full(q, -1)
+    symbols[every * every % q] = every != 0
+    values = symbols[((every + c) * every + 1) % q * every % q]
+    points = q + 1 + int(values[u] * values.sum())
+    scalar = lcm_up_to(problem.params.b1) // lcm_up_to(problem.params.done)
+    low, high = (1, 0), (u, 1)
+    for bit in (gmpy2.remove(points, 2)[0] << gmpy2.bit_scan1(scalar)).digits(2):
+        (x0, z0), (x1, z1) = low, high
+        total = (x0 * x1 - z0 * z1) ** 2 % q, u * (x0 * z1 - x1 * z0) ** 2 % q
+        x, z = high if bit == "1" else low
+        twice = (x * x - z * z) ** 2 % q, 4 * x * z * (x * x + c * x * z + z * z) % q
+        low, high = (total, twice) if bit == "1" else (twice, total)
+    return low[1] == 0
 
 
 def edge_rows(problem: Problem, form: Form, count: int) -> list[Row]:
