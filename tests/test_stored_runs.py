@@ -31,7 +31,12 @@ def test_every_row_of_ours_is_verified_and_has_its_samples(run):
     for row in own_rows(run):
         assert row["verified"]
         assert len(comparison.Side(run, row).rates) == row["rounds"] >= 3
-        assert run.configurations[stored.key_of(row)]["sass_hash"]
+        # An OpenCL kernel has no SASS. A run names each other kernel that it could not count.
+        uncounted = f"No instruction counts for {row['variant']} {row['op']} on {row['params']}"
+        if not run.configurations[stored.key_of(row)]["sass_hash"]:
+            assert row["variant"].startswith("ladder-opencl") or any(
+                note.startswith(uncounted) for note in run.manifest["notes"]
+            )
 
 
 def test_no_speed_exceeds_its_ceiling():
