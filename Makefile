@@ -46,7 +46,7 @@ lint: .venv/linters
 docs: .venv/installed
 	$(SNAKEMAKE)
 	cp results/tables/summary.md docs/results.md
-	cp results/figures/mul-by-variant.png docs/
+	cp results/figures/standings.png docs/
 
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("limbench needs Python 3.11 or later: make PYTHON=...")'

@@ -8,7 +8,7 @@ import pandas as pd
 from limbench.analysis import speeds, style, units
 from limbench.analysis.evidence import Evidence, matches
 from limbench.analysis.plan import Options
-from limbench.analysis.speed_figures import Drawn, _plain_ticks
+from limbench.analysis.speed_figures import Drawn, plain_ticks
 from limbench.analysis.stored import Run, is_stale, key_of
 from limbench.analysis.tables import Table
 from limbench.harness.errors import Status
@@ -97,7 +97,7 @@ def figure(evidence: Evidence, options: Options) -> Drawn:
             )
         axes.set(xscale="log", yscale="log", xlabel="transactions in the block", ylabel=_AXES[y])
         axes.set_title(f"{op}, {units.short(str(params))}")
-        _plain_ticks(axes, sorted(set(panel["block"])))
+        plain_ticks(axes, sorted(set(panel["block"])))
     legend = {
         label: handle
         for axes in panels

@@ -17,7 +17,7 @@ def _problems(evidence: Evidence, options: Options) -> list[Any]:
 
 
 def ranking(evidence: Evidence, options: Options) -> Table:
-    """For each operation and modulus, our fastest configuration and the fastest peer in its run."""
+    """For each operation and modulus, our fastest row from a run with a peer, or else from any."""
     rows = []
     for group in _problems(evidence, options):
         ours, peers = (
@@ -25,6 +25,7 @@ def ranking(evidence: Evidence, options: Options) -> Table:
         )
         if not ours:
             continue
+        ours.sort(key=lambda row: all(peer["run"] != row["run"] for peer in peers))
         peers = [row for row in peers if row["run"] == ours[0]["run"]]
         best = speeds.cells_of(ours[0])
         rival = [units.ABSENT] * 3

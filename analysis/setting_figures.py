@@ -5,12 +5,12 @@ import pandas as pd
 from limbench.analysis import style
 from limbench.analysis.evidence import Evidence, fastest
 from limbench.analysis.plan import Options
-from limbench.analysis.speed_figures import _AXES, _SHOWN, Drawn, _line, _plain_ticks
+from limbench.analysis.speed_figures import AXES, SHOWN, Drawn, draw_line, plain_ticks
 
 _KNOB = "per-block"
 _X_AXES = {
-    "bits": _AXES["bits"],
-    "batch": _AXES["batch"],
+    "bits": AXES["bits"],
+    "batch": AXES["batch"],
     _KNOB: "multiplications in a block",
     "blocks": "blocks",
 }
@@ -24,18 +24,18 @@ def settings(evidence: Evidence, options: Options) -> Drawn:
     lines = {}
     for node in options["rows"].items():
         row = node.fields(["title"], ["variant", "params"])
-        lines[row["title"].text()] = points_of(evidence.rows({**options, **row})[_SHOWN], x, y)
+        lines[row["title"].text()] = points_of(evidence.rows({**options, **row})[SHOWN], x, y)
     lines = {title: points for title, points in lines.items() if not points.empty}
     if not lines:
-        return None, pd.DataFrame(columns=_SHOWN)
+        return None, pd.DataFrame(columns=SHOWN)
     frame = pd.concat([points.assign(series=title) for title, points in lines.items()])
     figure, (axes,) = style.panels([1.9], extra=0.45 + 0.05 * len(lines))
     for place, (title, points) in enumerate(lines.items()):
-        _line(axes, points, x, y, title, style.MARKERS[place % len(style.MARKERS)])
+        draw_line(axes, points, x, y, title, style.MARKERS[place % len(style.MARKERS)])
         # Settings of one variant share its colour.
         axes.containers[-1][0].set_linestyle(_DASHES[place % len(_DASHES)])
-    axes.set(xscale="log", yscale="log", xlabel=_X_AXES[x], ylabel=_AXES[y])
-    _plain_ticks(axes, sorted(set(frame[x]))[:: 2 if x == "blocks" else 1])
+    axes.set(xscale="log", yscale="log", xlabel=_X_AXES[x], ylabel=AXES[y])
+    plain_ticks(axes, sorted(set(frame[x]))[:: 2 if x == "blocks" else 1])
     figure.legend(loc="outside upper center", ncols=2)
     return figure, frame
 

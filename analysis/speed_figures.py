@@ -15,7 +15,7 @@ from limbench.harness import params
 Drawn = tuple[Figure | None, pd.DataFrame]
 """There is no figure without rows."""
 
-_SHOWN = [
+SHOWN = [
     *(
         "variant",
         "op",
@@ -31,7 +31,7 @@ _SHOWN = [
     ),
     *("ops_per_s", "ci_low", "ci_high", "latency_s", "ceiling", "verified", "stale", "run"),
 ]
-_AXES = {
+AXES = {
     "bits": "bits of the modulus",
     "batch": "items in the batch",
     "b1": "the bound B1",
@@ -43,7 +43,7 @@ _AXES = {
 
 def bars(evidence: Evidence, options: Options) -> Drawn:
     """A panel for each modulus, and in it a bar for each configuration in its faster binding."""
-    frame = fastest(evidence.rows(options), ["variant", "op", "params", "modulus"])[_SHOWN]
+    frame = fastest(evidence.rows(options), ["variant", "op", "params", "modulus"])[SHOWN]
     groups = [group for _, group in frame.groupby(["op", "bits", "params"])]
     if not groups:
         return None, frame
@@ -52,7 +52,7 @@ def bars(evidence: Evidence, options: Options) -> Drawn:
         rows = group.to_dict("records")
         divisor, prefix = units.scale_for(rows[0]["ops_per_s"])
         for place, row in enumerate(rows):
-            _bar(axes, place, row, divisor)
+            draw_bar(axes, place, row, divisor)
         axes.set_yticks(range(len(rows)), [speeds.label_of(row) for row in rows])
         axes.set_ylim(len(rows) - 0.4, -0.6)
         axes.margins(x=0.2)
@@ -62,7 +62,7 @@ def bars(evidence: Evidence, options: Options) -> Drawn:
     return figure, frame
 
 
-def _bar(axes: Axes, place: int, row: Any, divisor: float) -> None:
+def draw_bar(axes: Axes, place: int, row: Any, divisor: float) -> None:
     value = row["ops_per_s"] / divisor
     hatch = None if row["verified"] else "/////"
     axes.barh(place, value, 0.72, color=style.colour_of(row), hatch=hatch, edgecolor="white", lw=0)
@@ -80,7 +80,7 @@ def lines(evidence: Evidence, options: Options) -> Drawn:
     """Against width or B1, each variant in its best setting; against batch size, each cell."""
     x = options["x"].text(["bits", "batch", "b1"]) if "x" in options else "bits"
     y = options["y"].text(["ops_per_s", "latency_s", "seconds"]) if "y" in options else "ops_per_s"
-    frame = evidence.rows(options)[_SHOWN]
+    frame = evidence.rows(options)[SHOWN]
     frame = frame.assign(seconds=frame["batch"] / frame["ops_per_s"])
     if x == "b1":
         frame = frame.assign(b1=[params.resolve(name).b1 for name in frame["params"]])
@@ -100,7 +100,7 @@ def lines(evidence: Evidence, options: Options) -> Drawn:
     series = sorted(set(frame["series"]))
     for axes, (op, panel) in zip(panels, frame.groupby("op"), strict=True):
         for name, points in panel.groupby("series"):
-            _line(
+            draw_line(
                 axes,
                 points,
                 x,
@@ -108,8 +108,8 @@ def lines(evidence: Evidence, options: Options) -> Drawn:
                 str(name),
                 style.MARKERS[series.index(name) % len(style.MARKERS)],
             )
-        axes.set(xscale="log", yscale="log", xlabel=_AXES[x], ylabel=_AXES[y], title=str(op))
-        _plain_ticks(axes, sorted(set(panel[x])))
+        axes.set(xscale="log", yscale="log", xlabel=AXES[x], ylabel=AXES[y], title=str(op))
+        plain_ticks(axes, sorted(set(panel[x])))
     axes_labels = {
         label: handle
         for a in panels
@@ -124,7 +124,7 @@ def lines(evidence: Evidence, options: Options) -> Drawn:
     return figure, frame
 
 
-def _line(axes: Axes, points: pd.DataFrame, x: str, y: str, name: str, marker: str) -> None:
+def draw_line(axes: Axes, points: pd.DataFrame, x: str, y: str, name: str, marker: str) -> None:
     first = points.to_dict("records")[0]
     rate, low, high = (points[c].astype(float) for c in ("ops_per_s", "ci_low", "ci_high"))
     below, above = (
@@ -144,7 +144,7 @@ def _line(axes: Axes, points: pd.DataFrame, x: str, y: str, name: str, marker: s
     )
 
 
-def _plain_ticks(axes: Axes, places: list[float]) -> None:
+def plain_ticks(axes: Axes, places: list[float]) -> None:
     """At measured places that lie far enough apart, and without exponents."""
     step = (places[-1] / places[0]) ** (1 / 13)
     ticks = places[:1]

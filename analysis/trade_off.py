@@ -7,12 +7,12 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 from limbench.analysis import speeds, style, units
 from limbench.analysis.evidence import Evidence, fastest
 from limbench.analysis.plan import Options
-from limbench.analysis.speed_figures import _AXES, _SHOWN, Drawn
+from limbench.analysis.speed_figures import AXES, SHOWN, Drawn
 
 
 def figure(evidence: Evidence, options: Options) -> Drawn:
     """A panel for each problem, and in it a point for each cell on the GPU, at its best batch."""
-    frame = fastest(evidence.rows(options))[_SHOWN].dropna(subset="latency_s")
+    frame = fastest(evidence.rows(options))[SHOWN].dropna(subset="latency_s")
     frame = frame.loc[frame["device"] == "gpu"]
     if frame.empty:
         return None, frame
@@ -55,7 +55,7 @@ def _panel(axes: Axes, points: pd.DataFrame, names: list[str]) -> None:
             elinewidth=0.5,
         )
     first = points.to_dict("records")[0]
-    axes.set(xscale="log", yscale="log", xlabel=_AXES["latency_s"], ylabel=_AXES["ops_per_s"])
+    axes.set(xscale="log", yscale="log", xlabel=AXES["latency_s"], ylabel=AXES["ops_per_s"])
     axes.set_title(f"{first['op']}, {units.short(first['params'])}")
     for axis in (axes.xaxis, axes.yaxis):
         low, high = axis.get_view_interval()

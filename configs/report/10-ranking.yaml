@@ -37,7 +37,9 @@ exhibits:
       - {title: "ECM, 280 bits", op: ecm, params: ecm280, binding: run}
   ranking:
     table: ranking
-    caption: The fastest configuration for each operation and modulus, and the fastest peer in the same run.
+    caption: >-
+      The fastest configuration for each operation and modulus, and the fastest peer in the same run.
+      Where a run has a peer, only that run counts.
   sustained:
     table: sustained
     caption: Speed, clock and power under unbroken load, beside the speed in the same run's short rounds.
