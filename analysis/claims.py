@@ -48,7 +48,7 @@ def _causes(first: Quantity, second: Quantity, evidence: Evidence) -> str:
         if not units.is_absent(row["ceiling"])
     ]
     records = [record for row in rows if (record := evidence.run_of(row).sass.get(key_of(row)))]
-    if len(records) == 2:
+    if len(records) == 2 and all(record["static"] for record in records):
         sentences.append(
             f"Against the second, the first has {instructions.summary(*records[::-1])}."
         )

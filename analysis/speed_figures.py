@@ -53,7 +53,7 @@ def bars(evidence: Evidence, options: Options) -> Drawn:
         divisor, prefix = units.scale_for(rows[0]["ops_per_s"])
         for place, row in enumerate(rows):
             draw_bar(axes, place, row, divisor)
-        axes.set_yticks(range(len(rows)), [speeds.label_of(row) for row in rows])
+        axes.set_yticks(range(len(rows)), speeds.labels_of(rows))
         axes.set_ylim(len(rows) - 0.4, -0.6)
         axes.margins(x=0.2)
         axes.tick_params(axis="y", length=0)
@@ -84,10 +84,13 @@ def lines(evidence: Evidence, options: Options) -> Drawn:
     frame = frame.assign(seconds=frame["batch"] / frame["ops_per_s"])
     if x == "b1":
         frame = frame.assign(b1=[params.resolve(name).b1 for name in frame["params"]])
-    names = [
-        speeds.family_of(r) if x != "batch" else f"{r['variant']}, {r['params']}"
-        for r in frame.to_dict("records")
-    ]
+    rows = frame.to_dict("records")
+    names = [speeds.family_of(row) for row in rows]
+    if x == "batch":
+        names = [
+            f"{label}, {row['params']}"
+            for label, row in zip(speeds.labels_of(rows), rows, strict=True)
+        ]
     frame = fastest(
         frame.assign(series=names),
         ["series", "op", x],
@@ -146,10 +149,10 @@ def draw_line(axes: Axes, points: pd.DataFrame, x: str, y: str, name: str, marke
 
 def plain_ticks(axes: Axes, places: list[float]) -> None:
     """At measured places that lie far enough apart, and without exponents."""
-    step = (places[-1] / places[0]) ** (1 / 13)
+    digit = (places[-1] / places[0]) ** (1 / 44)  # about the width of one, as a ratio of places
     ticks = places[:1]
     for place in places:
-        if place > ticks[-1] * step:
+        if place > ticks[-1] * digit ** (len(f"{place:.0f}{ticks[-1]:.0f}") / 2 + 0.7):
             ticks.append(place)
     axes.set_xticks(ticks, [f"{tick:.0f}" for tick in ticks])
     axes.set_xticks([], minor=True)

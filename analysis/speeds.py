@@ -1,7 +1,7 @@
 """Measurements as tables."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import pandas as pd
@@ -59,6 +59,30 @@ def label_of(row: Any) -> str:
         *["run"] * (binding_of(row) == "run" and row.get("device") != "cpu"),
     ]
     return family_of(row) + (f": {', '.join(marks)}" if marks else "") + STALE * bool(row["stale"])
+
+
+def labels_of(rows: Sequence[Any]) -> list[str]:
+    """For rows side by side. A variant over a field has many knobs, and names those that differ."""
+
+    def knobs(row: Any) -> dict[str, str]:
+        return dict(
+            each.partition("=")[::2] for each in row["variant"].partition(":")[2].split(",")
+        )
+
+    def label(row: Any) -> str:
+        own = knobs(row)
+        if "field" not in own:
+            return label_of(row)
+        kin = [knobs(other) for other in rows if family_of(other) == family_of(row)]
+        same_field = [other for other in kin if other.get("field") == own["field"]]
+        differing = [
+            f"{name.removeprefix('field.')}={value}"
+            for name, value in own.items()
+            if any(o.get(name, value) != value for o in (same_field if "." in name else kin))
+        ]
+        return label_of({**row, "variant": f"{family_of(row)}:{','.join(differing)}"})
+
+    return list(map(label, rows))
 
 
 def cells_of(row: Any) -> dict[str, str]:

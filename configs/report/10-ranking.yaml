@@ -10,7 +10,8 @@ exhibits:
       Our fastest kernel for each problem, the best peer of the same run, and the IMAD wall. The wall
       is the measured rate of the integer multiplier over the word products that schoolbook
       arithmetic needs; on curves that count depends on the algorithm, so they have none. Ours are
-      constant-time, except for public scalars, verification and ECM.
+      constant-time, except for public scalars, verification and ECM. sppark, the fastest peer at
+      squaring, was run on BN254 alone, so that row is the fair one for squares.
     rows:
       - {title: "mul, 256 bits", op: mul, params: rand256}
       - {title: "sqr, 256 bits", op: sqr, params: rand256}

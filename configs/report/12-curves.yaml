@@ -31,7 +31,7 @@ exhibits:
       - batch-affine:field=special
       - gmp:curves=window
       - gECC
-      - OpenSSL
+      - openssl
     op: [point-mul, base-mul, ecdh, ecdsa-sign, ecdsa-verify, sm2-sign, sm2-verify]
     params: [sm2, p256, secp256k1]
     columns: [variant, op, params, batch, throughput, 95% interval, latency, constant time, table, scratch an item, limited by, reached, flags]
