@@ -68,6 +68,7 @@ class Evidence:
         self.other_gpus = sorted(name for name, full in by_directory.items() if full != self.gpu)
         self.runs = [run for run in runs if run.manifest["gpu"] == self.gpu]
         self.frame = newest(self.runs)
+        self._records = self.frame.to_dict("records")
         self._counts: dict[str, list[Record]] = {}
         for path in sorted(counts):
             self._counts.setdefault(path.parent.name, []).extend(_read_counts(path))
@@ -77,7 +78,7 @@ class Evidence:
         return self.gpu if self.gpu != NO_GPU else "the CPU" if self.runs else "no device yet"
 
     def rows(self, options: Options) -> pd.DataFrame:
-        chosen = [matches(row, options) for row in self.frame.to_dict("records")]
+        chosen = [matches(row, options) for row in self._records]
         return self.frame.loc[pd.Series(chosen, index=self.frame.index, dtype=bool)]
 
     def counts(self, options: Options) -> list[Record]:

@@ -143,7 +143,10 @@ def newest(runs: Iterable[Run]) -> pd.DataFrame:
             batches[None if pd.isna(row["batch"]) else int(row["batch"])] = row
     rows = [row for batches in kept.values() for row in batches.values()]
     columns = [*store.MEASUREMENT_COLUMNS, *BOUND_COLUMNS, "run", "created", "stale"]
-    return pd.DataFrame([{**row, "stale": is_stale(row)} for row in rows], columns=columns)
+    # A cell's rows all have one source.
+    stale = {cell: is_stale(row) for cell, row in {(*key_of(r), r["gpu"]): r for r in rows}.items()}
+    marked = [{**row, "stale": stale[(*key_of(row), row["gpu"])]} for row in rows]
+    return pd.DataFrame(marked, columns=columns)
 
 
 def is_stale(row: Any) -> bool:

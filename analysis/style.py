@@ -73,6 +73,10 @@ def panels(heights: list[float], extra: float = 0.55) -> tuple[Figure, list[Axes
 def save(figure: Figure, files: dict[str, Path], note: str) -> None:
     """With the note, which names the GPU, beneath. The same data give the same bytes."""
     figure.supxlabel(textwrap.fill(note, 80), fontsize=5.5, color="#555555")
+    # Laid out once, since that takes longer than drawing.
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+    figure.set_layout_engine(None)
     for form, metadata in (("pdf", {"CreationDate": None}), ("png", {})):
         with paths.replacing(files[form]) as target:
             figure.savefig(target, format=form, dpi=300, metadata=metadata)

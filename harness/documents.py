@@ -6,6 +6,7 @@ false by accident, and a long number is never a float.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import yaml
@@ -108,8 +109,7 @@ def read_yaml(path: Path) -> Node:
             data = file.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise UsageError(f"{path} is larger than the limit of {MAX_BYTES >> 20} MiB")
-        _limit_depth(path, data)
-        root = yaml.compose(data, Loader=yaml.BaseLoader)
+        root = _parsed(path, data)
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
     except yaml.MarkedYAMLError as error:
@@ -129,6 +129,13 @@ def _hint(data: bytes) -> str:
             line = data[:at].count(b"\n") + 1
             return f". Line {line} has {name}, which YAML does not take for a space"
     return ""
+
+
+@lru_cache(maxsize=256)
+def _parsed(path: Path, data: bytes) -> yaml.Node | None:
+    _limit_depth(path, data)
+    root: yaml.Node | None = yaml.compose(data, Loader=yaml.BaseLoader)
+    return root
 
 
 def _limit_depth(path: Path, data: bytes) -> None:

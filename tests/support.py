@@ -55,9 +55,9 @@ def copy_variant(name, target, *edits):
     return target
 
 
-def copy_runs(target):
+def copy_runs(target, *left_out):
     """The committed runs, without what is derived from them."""
-    derived = shutil.ignore_patterns("figures", "tables", "report.html")
+    derived = shutil.ignore_patterns("figures", "tables", "report.html", *left_out)
     if (ROOT / "results").is_dir():
         shutil.copytree(ROOT / "results", target, ignore=derived)
     return target

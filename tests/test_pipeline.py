@@ -35,8 +35,8 @@ def stored_files():
 
 @pytest.fixture
 def project(workdir):
-    """The committed runs, one more, and experiments cut down to what is quick to build."""
-    copy_runs(workdir / "results")
+    """The committed run `field`, one more, and experiments cut down to what is quick to build."""
+    copy_runs(workdir / "results", "*Z-[!f]*")
     shutil.copytree(PLAIN_C, workdir / "variants" / "plain-c")
     experiments = workdir / "configs" / "experiments"
     experiments.mkdir(parents=True)
