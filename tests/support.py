@@ -7,6 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from limbench.harness import check
 from limbench.harness.errors import Status
 
@@ -39,6 +41,11 @@ def assert_right(cells, target):
         f"{v.cell}: {v.status}: {v.detail}" for v in verdicts if v.status is not Status.OK
     ] == []
     assert all(verdict.items > 0 for verdict in verdicts)
+
+
+def slow(*values):
+    """A case that runs on a GPU, and on the host only with --slow."""
+    return pytest.param(*values, marks=pytest.mark.slow)
 
 
 def rows_of(path):

@@ -10,7 +10,7 @@ from limbench.harness.errors import UsageError
 from limbench.harness.leaks import profiles
 from limbench.harness.leaks.findings import Finding
 from limbench.harness.leaks.scalars import CONTROL, REFERENCE, probes
-from support import limbench
+from support import limbench, slow
 
 METRICS = [metric for group in profiles.METRICS.values() for metric in group]
 
@@ -31,7 +31,7 @@ def examine(backend):
 
 
 @pytest.mark.parametrize(
-    ("spec", "op"), [("jacobian", "sm2-sign"), ("jacobian", "ecdh"), ("batch-affine", "ecdh")]
+    ("spec", "op"), [("jacobian", "sm2-sign"), ("jacobian", "ecdh"), slow("batch-affine", "ecdh")]
 )
 def test_secret_scalars_pass(examine, spec, op):
     rows, _ = examine(spec, op, expect=0)

@@ -12,7 +12,7 @@ from limbench.harness.operations import OPERATIONS, Binding, Problem, operation
 from limbench.harness.problems import Form
 from limbench.harness.session import Session
 from limbench.harness.worker import Worker
-from support import assert_right, copy_variant, limbench
+from support import assert_right, copy_variant, limbench, slow
 
 VARIANTS = ["jacobian", "batch-affine"]
 CURVE_OPS = [name for name, op in OPERATIONS.items() if op.header == "curve.cuh"]
@@ -62,7 +62,7 @@ def test_the_special_fields(curve, target):
     assert_right(selecting.matrix(["special"], ["mul", "sqr", "sub"], [curve]), target)
 
 
-@pytest.mark.parametrize("name", VARIANTS)
+@pytest.mark.parametrize("name", ["jacobian", slow("batch-affine")])
 @pytest.mark.parametrize(("op", "curve"), VECTORS)
 def test_public_vectors(name, op, curve, backend, vectors):
     cases = curve_vectors.cases(vectors, op, curve)

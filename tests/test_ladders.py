@@ -15,7 +15,7 @@ from limbench.harness.errors import UsageError, VariantError
 from limbench.harness.session import Session
 from limbench.harness.weierstrass import INFINITY
 from limbench.harness.worker import Worker
-from support import limbench
+from support import limbench, slow
 
 OPS = ("point-mul", "base-mul", "ecdh")
 TUNED = "ladder-type2:version=tuned"
@@ -82,7 +82,7 @@ def test_public_vectors_and_exceptional_cases(vectors, backend, spec, name):
     "spec",
     [
         "ladder-type2:version=shared,extension=shenoy,per-block=20",
-        "ladder-type2:version=mu-precomputed,extension=kawamura,per-block=3",
+        slow("ladder-type2:version=mu-precomputed,extension=kawamura,per-block=3"),
         "ladder-type1:version=constant,extension=kawamura,per-block=12",
     ],
 )
@@ -111,7 +111,7 @@ def test_what_the_paper_rules_out_is_refused_with_the_reason(spec, name, reason)
 
 
 def test_a_library_refuses_another_a_by_itself(target):
-    spec = "ladder-type2:version=mu-precomputed,extension=kawamura,per-block=3"
+    spec = slow("ladder-type2:version=mu-precomputed,extension=kawamura,per-block=3")
     (cell,) = selecting.matrix([spec], ["base-mul"], [SMALL_CURVE], "run")
     numbers = cell.problem.params.curve.numbers | {"a": 1}
     with (

@@ -13,9 +13,8 @@ from cryptography.hazmat.primitives.asymmetric import ec, utils
 from limbench.harness import catalog, openssl, params, selecting
 from limbench.harness.evaluate import Evaluator
 from limbench.harness.operations import Binding, operation
-from support import limbench, rows_of
+from support import limbench, rows_of, slow
 
-VARIANTS = ["gmp", "jacobian", "batch-affine"]
 COUNT = 4
 
 
@@ -85,7 +84,7 @@ def need_openssl():
         pytest.skip("the program openssl is not installed")
 
 
-@pytest.fixture(params=["p256", "secp256k1", "sm2"])
+@pytest.fixture(params=["p256", slow("secp256k1"), "sm2"])
 def judge(request, tmp_path):
     if request.param != "sm2":
         return Ecdsa(request.param)
@@ -93,7 +92,7 @@ def judge(request, tmp_path):
     return Sm2(tmp_path)
 
 
-@pytest.fixture(params=VARIANTS)
+@pytest.fixture(params=["gmp", "jacobian", slow("batch-affine")])
 def compute(request, backend):
     def results(op, curve, rows):
         selection, modulus = catalog.select(request.param), params.resolve(curve)

@@ -30,9 +30,8 @@ def results(tmp_path_factory, field):
     peer |= {"gpu": run.manifest["gpu"], "ops_per_s": 9.9e10, "verified": False, "origin": "peer"}
     peer |= {"binding": "run", "modulus": "shared", "device": "gpu"}
     files = {name: run.text(name) for name in run.manifest["files"]}
-    files["measurements.csv"] += store.csv_text([peer], store.MEASUREMENT_COLUMNS).partition("\n")[
-        2
-    ]
+    columns = files["measurements.csv"].partition("\n")[0].split(",")
+    files["measurements.csv"] += store.csv_text([peer], columns).partition("\n")[2]
     store.seal(run.directory.with_name("peer"), {**run.manifest, "created": "2999-01-01"}, files)
 
     counts = directory.parent / "instructions" / "sos.json"

@@ -100,7 +100,10 @@ def test_named_moduli():
     assert params.resolve(str(2**224 - 2**96 + 1)).name == "p224"
     assert params.resolve("rand256").p % 2**64 == 0xECF35BC5C449D015  # stored runs rely on it
     for modulus in map(params.resolve, params.names()):
-        assert gmpy2.is_prime(modulus.p) or modulus.bits >= 1024
+        if modulus.name.startswith("ecm"):
+            assert not gmpy2.is_prime(modulus.p)
+        else:
+            assert gmpy2.is_prime(modulus.p) or modulus.bits >= 1024
         assert not modulus.name.startswith("rand") or modulus.name == f"rand{modulus.bits}"
 
 
