@@ -14,7 +14,6 @@ from limbench.harness.sass.flow import Graph, Loop
 from limbench.harness.sass.listing import Function
 
 _MAX_STEPS = 2_000_000
-_MAX_KERNEL_STEPS = 1_000_000
 
 
 class _TooLongError(UsageError):
@@ -48,7 +47,7 @@ def timed_loop(function: Function) -> Trace:
 def whole_kernel(function: Function) -> Trace:
     """One too long to walk, such as a wide point multiplication, is counted as it is written."""
     try:
-        return _Walk(Graph(function), State(), None).run(_MAX_KERNEL_STEPS)
+        return _Walk(Graph(function), State(), None).run()
     except _TooLongError:
         reason = "it is too long to follow: each instruction is counted once"
         return Trace(Counter(range(len(function.instructions))), {reason: None})
@@ -78,16 +77,16 @@ class _Walk:
         self._returns: list[int] = []
         self._stayed: set[int] = set()
 
-    def run(self, most: int = _MAX_STEPS) -> Trace:
+    def run(self) -> Trace:
         start = self._loop.header if self._loop else 0
         index: int | None = start
-        for _ in range(most):
+        for _ in range(_MAX_STEPS):
             assert index is not None
             self._trace.issued[index] += 1
             index = self._step(index)
             if index is None or (self._loop and (index == start or self._outside(index))):
                 return self._trace
-        raise _TooLongError(f"one operation takes more than {most} instructions to follow")
+        raise _TooLongError(f"one operation takes more than {_MAX_STEPS} instructions to follow")
 
     def _outside(self, index: int) -> bool:
         return self._loop is not None and not self._returns and index not in self._loop.body
