@@ -111,7 +111,7 @@ def test_what_the_paper_rules_out_is_refused_with_the_reason(spec, name, reason)
 
 
 def test_a_library_refuses_another_a_by_itself(target):
-    spec = slow("ladder-type2:version=mu-precomputed,extension=kawamura,per-block=3")
+    spec = "ladder-type2:version=mu-precomputed,extension=kawamura,per-block=3"
     (cell,) = selecting.matrix([spec], ["base-mul"], [SMALL_CURVE], "run")
     numbers = cell.problem.params.curve.numbers | {"a": 1}
     with (
