@@ -16,11 +16,11 @@ from limbench.harness.bench import Outcome
 from limbench.harness.build import HOST, recipe_for
 from limbench.harness.gpu import Gpu
 from limbench.harness.progress import cores
+from limbench.harness.store import NO_GPU as NO_GPU
 from limbench.harness.store import Record
 from limbench.harness.telemetry import Sensors
 from limbench.harness.timing import Figure, Timer
 
-NO_GPU = "none"
 _DISTURBED = 0.05
 """A sample this far from the median is flagged. It is kept all the same."""
 

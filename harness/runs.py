@@ -58,7 +58,7 @@ def make_run(
     on_gpu = any(cell.configuration.variant.on_gpu and not cell.refusal() for cell in cells)
     instead = "Only variants for the CPU, such as gmp, can be timed here; check needs no GPU."
     device = gpu.require(instead) if on_gpu else gpu.find()
-    gpu_name = device.name if device else recording.NO_GPU
+    gpu_name = device.name if device else store.NO_GPU
     if other := next((row["gpu"] for row in figures if row.get("gpu", gpu_name) != gpu_name), None):
         raise UsageError(f"a peer's figure is from {other}, and this run's GPU is {gpu_name}")
     require_writable(results)

@@ -1,6 +1,7 @@
 """The child's side of a Worker: one library and its jobs."""
 
 import ctypes
+import gc
 import os
 import resource
 import signal
@@ -12,6 +13,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from multiprocessing.connection import Connection
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -19,8 +21,10 @@ from limbench.harness import abi
 from limbench.harness.abi import Items, Launch, Request
 from limbench.harness.errors import Status, UsageError, VariantError
 from limbench.harness.gpu import Stopwatch, profiled
-from limbench.harness.loads import Load
 from limbench.harness.telemetry import Reading, Sensors
+
+if TYPE_CHECKING:  # it brings GMP and YAML, which a worker that times nothing need not wait for
+    from limbench.harness.loads import Load
 
 _STRAY_SECONDS = 0.1
 
@@ -34,7 +38,7 @@ class Sample:
 @dataclass
 class _Loaded:
     job: abi.Job
-    load: Load
+    load: "Load"
     items: Items
     results: Items
 
@@ -81,7 +85,7 @@ class Session:
                 results.append(job.download())
         return results
 
-    def open(self, request: Request, load: Load) -> int:
+    def open(self, request: Request, load: "Load") -> int:
         """A job that holds the load, to be timed."""
         job = abi.Job(self._library, request, self._watch.stream.value if self._watch else None)
         try:
@@ -179,6 +183,7 @@ def _die_with_parent() -> None:
 
 
 def serve(connection: Connection) -> None:
+    gc.freeze()  # or a collection would sweep the imports, perhaps in a timed call
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     threading.Thread(target=_die_with_parent, daemon=True).start()

@@ -18,6 +18,8 @@ from limbench.harness.errors import UsageError
 
 FORMAT = 1
 MANIFEST = "manifest.json"
+NO_GPU = "none"
+"""The GPU's name in a run from a machine without one."""
 
 KEY = ("variant", "op", "params", "binding", "modulus")
 """The columns that name a cell, in every file."""

@@ -3,11 +3,14 @@
 import time
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING
 
-from limbench.harness.cells import Cell
-from limbench.harness.session import Sample, Session
 from limbench.harness.store import Record
-from limbench.harness.timing import Timer
+
+if TYPE_CHECKING:  # every command reads LONGEST, and few of them time anything
+    from limbench.harness.cells import Cell
+    from limbench.harness.session import Sample
+    from limbench.harness.timing import Timer
 
 FILE_NAME = "sustained.csv"
 LONGEST = 86_400.0
@@ -22,23 +25,23 @@ class Stretch:
     operations: int
     elapsed: float
     """By the wall clock, from the start of the load to the end of this stretch."""
-    sample: Sample
+    sample: "Sample"
 
 
-def hold(timer: Timer, seconds: float) -> list[Stretch]:
+def hold(timer: "Timer", seconds: float) -> list[Stretch]:
     """For at least so long. It starts from poisoned results, and the last ones are checked."""
     launches = max(1, round(_STRETCH_SECONDS / timer.seconds))
-    timer.worker.call(Session.poison, timer.job)
+    timer.poison()
     stretches, start, elapsed = [], time.perf_counter(), 0.0
     while elapsed < seconds:
-        sample = timer.worker.call(Session.time_launch, timer.job, timer.launch, launches)
+        sample = timer.run_many(launches)
         elapsed = time.perf_counter() - start
         stretches.append(Stretch(launches * timer.operations, elapsed, sample))
     timer.verify("the last launch of the sustained load")
     return stretches
 
 
-def rows(cell: Cell, batch: int, stretches: list[Stretch]) -> Iterator[Record]:
+def rows(cell: "Cell", batch: int, stretches: list[Stretch]) -> Iterator[Record]:
     for stretch in stretches:
         sensors = asdict(stretch.sample.reading) if stretch.sample.reading else {}
         flags = " ".join(sensors.pop("throttle", ()))

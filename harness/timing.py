@@ -98,10 +98,17 @@ class Timer:
                 best, self.launch = seconds, replace(shape, chain=self.launch.chain)
         self.seconds = best * self.launch.chain / chain
 
+    def run_many(self, launches: int) -> Sample:
+        """Queued together, so that the device never waits for the next."""
+        return self.worker.call(Session.time_launch, self.job, self.launch, launches)
+
+    def poison(self) -> None:
+        self.worker.call(Session.poison, self.job)
+
     def take_sample(self, *, verified: bool) -> None:
         """A verified sample starts from poisoned results, and its own results are checked."""
         if verified:
-            self.worker.call(Session.poison, self.job)
+            self.poison()
         self.samples.append(self.run())
         if verified:
             self.verify("the timed launch")

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from limbench.harness import pipes, toolchain
+from limbench.harness import pipes, selecting, toolchain, worker
 from limbench.harness.errors import UsageError
-from limbench.harness.sass import disassemble, kinds, listing
-from limbench.harness.sass.counts import Counted
+from limbench.harness.sass import disassemble, kinds, listing, trace
+from limbench.harness.sass.counts import Counted, count
 from support import ROOT, limbench
 
 ARCHS = ["sm_75", "sm_80", "sm_86", "sm_89", "sm_90", "sm_100", "sm_120"]
@@ -59,7 +59,7 @@ def test_known_counts(compiled, nvdisasm, arch):
 
     exact = {name: counted(name) for name in KNOWN}
     assert {name: (each.opcodes()["FFMA"], each.doubts) for name, each in exact.items()} == {
-        name: (count, ()) for name, count in KNOWN.items()
+        name: (times, ()) for name, times in KNOWN.items()
     }
     assert "depends on data" in counted("branching").doubts[0]
     assert counted("branching").opcodes()["FFMA"] in (3, 103)
@@ -167,3 +167,62 @@ def test_a_counter_in_the_upper_half_of_a_cleared_pair():
         /*0040*/ EXIT ;"""
     counted = Counted.of(listing.parse(code, "x")[0], 0)
     assert (counted.opcodes()["VIADD"], counted.doubts) == (4, ())
+
+
+def test_a_kernel_too_long_to_walk_is_counted_as_written(monkeypatch):
+    code = """.section .text.k
+        /*0000*/ MOV R9, RZ ;
+        .L_x_0:
+        /*0010*/ VIADD R9, R9, 0x1 ;
+        /*0020*/ ISETP.NE.AND P0, PT, R9, 0x64, PT ;
+        /*0030*/ @P0 BRA `(.L_x_0) ;
+        /*0040*/ EXIT ;"""
+    (function,) = listing.parse(code, "x")
+    monkeypatch.setattr(trace, "_MAX_STEPS", 302)
+    walked = Counted.of(function, 0)
+    assert (walked.opcodes()["VIADD"], walked.doubts) == (100, ())
+    monkeypatch.setattr(trace, "_MAX_STEPS", 301)
+    flat = Counted.of(function, 0)
+    assert flat.opcodes() == dict.fromkeys(["MOV", "VIADD", "ISETP.NE.AND", "BRA", "EXIT"], 1)
+    assert "too long to follow" in flat.doubts[0]
+
+
+def test_a_called_function_does_not_take_the_next_kernels_registers(tmp_path):
+    (tmp_path / "library.log").write_text(
+        """ptxas info    : Compiling entry function '_Z5firstv' for 'sm_90'
+ptxas info    : Function properties for _Z5firstv
+    16 bytes stack frame, 4 bytes spill stores, 8 bytes spill loads
+ptxas info    : Used 40 registers, used 0 barriers, 16 bytes cumulative stack size
+ptxas info    : Function properties for _Z6calledv
+    0 bytes stack frame, 12 bytes spill stores, 12 bytes spill loads
+ptxas info    : Compiling entry function '_Z6secondv' for 'sm_90'
+ptxas info    : Function properties for _Z6secondv
+    0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads
+ptxas info    : Used 96 registers, used 0 barriers
+"""
+    )
+    found = [
+        disassemble.resources(tmp_path / "library.so", x) for x in ("first", "called", "second")
+    ]
+    assert found == [disassemble.Resources(16, 4, 40), None, disassemble.Resources(0, 0, 96)]
+
+
+def test_a_kernel_is_read_with_the_functions_that_it_calls_and_no_further():
+    text = """.section .text._Z5firstv,"ax",@progbits
+        /*0000*/ CALL.REL.NOINC `($_Z5firstv$_Z6secondv) ;
+        /*0010*/ EXIT ;
+        $_Z5firstv$_Z6secondv:
+        /*0020*/ FFMA R0, R0, R1, R2 ;
+        /*0030*/ RET.REL.NODEC R4 `(_Z5firstv) ;
+        .section .text._Z6secondv,"ax",@progbits
+        /*0000*/ EXIT ;"""
+    first, second = (Counted.of(disassemble.kernel(text, x, "x"), 0) for x in ("first", "second"))
+    assert (first.opcodes()["FFMA"], first.issued.total(), first.doubts) == (1, 4, ())
+    assert second.opcodes() == {"EXIT": 1}
+
+
+def test_a_library_is_asked_for_its_kernel_once(monkeypatch):
+    (cell,) = selecting.matrix(["sos"], [], [])
+    first, _ = count(cell, "sm_90")
+    monkeypatch.delattr(worker, "Worker")
+    assert count(cell, "sm_90")[0] == first

@@ -1,20 +1,20 @@
 """The instructions of one operation of one cell."""
 
 import csv
+import json
 from collections import Counter
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from limbench.harness import sources, store
+from limbench.harness import paths, sources, store
 from limbench.harness.abi import Kernel
-from limbench.harness.build import build, recipe_for
+from limbench.harness.build import Recipe, build, recipe_for
 from limbench.harness.cells import Cell
 from limbench.harness.errors import UsageError
 from limbench.harness.sass import banks, disassemble, kinds, trace
 from limbench.harness.sass.listing import Function, Instruction
-from limbench.harness.session import Session
-from limbench.harness.worker import Worker
 
 
 @dataclass(frozen=True)
@@ -70,9 +70,7 @@ def count(cell: Cell, arch: str, kernel: Kernel | None = None) -> tuple[dict[str
         raise UsageError(f"{variant.name} runs {where}, so it has no SASS")
     recipe = recipe_for(cell, arch)
     library = build(recipe)
-    if kernel is None:
-        with Worker(recipe) as worker:
-            kernel = worker.call(Session.kernel, cell.problem.op.name)
+    kernel = kernel or _kernel_of(recipe, cell.problem.op.name)
     counted = count_kernel(library, kernel, str(cell))
     if (used := disassemble.resources(library, counted.function.name)) is None:
         raise UsageError(f"the compiler's report on {cell} is lost; delete {library} to rebuild it")
@@ -102,6 +100,21 @@ def count(cell: Cell, arch: str, kernel: Kernel | None = None) -> tuple[dict[str
         "sass_hash": counted.sass_hash,
     }
     return record, counted
+
+
+def _kernel_of(recipe: Recipe, op: str) -> Kernel:
+    """To ask the library takes a process, so its answer is kept beside it."""
+    kept = recipe.path.with_suffix(f".{op}.json")
+    with suppress(OSError, ValueError, TypeError):
+        return Kernel(**json.loads(kept.read_text()))
+    from limbench.harness.session import Session
+    from limbench.harness.worker import Worker
+
+    with Worker(recipe) as worker:
+        kernel = worker.call(Session.kernel, op)
+    with suppress(OSError):  # a cache that was copied here may be read-only
+        paths.write_text(kept, json.dumps(asdict(kernel)))
+    return kernel
 
 
 def with_executed(record: dict[str, Any], results: Path) -> dict[str, Any]:

@@ -44,8 +44,11 @@ def text_of(library: Path, nvdisasm: Path | None = None) -> str:
 
 def kernel(text: str, symbol: str, origin: str) -> Function:
     """The one function whose name holds `symbol`. Only its own section is parsed."""
-    sections = re.split(r"(?m)^(?=\s*\.section\s+\.text\.)", text)
-    named = [each for each in sections[1:] if symbol in each.lstrip().partition("\n")[0]]
+    heads = list(listing.SECTION.finditer(text))
+    ends = [*(head.start() for head in heads), len(text)][1:]
+    named = [
+        text[head.start() : end] for head, end in zip(heads, ends, strict=True) if symbol in head[1]
+    ]
     if len(named) != 1:
         listing.parse(text, origin)  # an empty or foreign listing has a better message
         raise UsageError(

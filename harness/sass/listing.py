@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from limbench.harness.errors import UsageError
 
-_SECTION = re.compile(r"\.section\s+\.text\.([^,\s]+)")
+SECTION = re.compile(r"\.section\s+\.text\.([^,\s]+)")
 _LABEL = re.compile(r"([^\s:]+):")
 _SOURCE = re.compile(r'//## File "(.*?)", line (\d+)')
 _INSTRUCTION = re.compile(
@@ -58,7 +58,7 @@ def parse(text: str, origin: str) -> list[Function]:
             if sources_used:
                 sources, sources_used = [], False
             sources.append((match[1], int(match[2])))
-        elif match := _SECTION.match(line):
+        elif match := SECTION.match(line):
             functions.append(Function(match[1]))
         elif not functions:
             continue

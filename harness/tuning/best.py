@@ -18,8 +18,7 @@ from limbench.harness.numbers import words_for
 from limbench.harness.params import DEFAULT_B1, Params, resolve
 from limbench.harness.problems import Binding, Operation, Problem
 from limbench.harness.progress import say
-from limbench.harness.recording import NO_GPU
-from limbench.harness.store import KEY
+from limbench.harness.store import KEY, NO_GPU
 
 NAME = "best"
 TUNINGS = "tunings"

@@ -79,7 +79,7 @@ def plan(
     instead = "Only a variant for the CPU can be tuned here, as in `limbench tune gmp`."
     device = gpu.require(instead) if on_gpu else gpu.find()
 
-    known = best.Best(results, device.name if device else recording.NO_GPU, variable_time=True)
+    known = best.Best(results, device.name if device else store.NO_GPU, variable_time=True)
     selections, tasks = [catalog.select(name) for name in names], []
     for group in problems.values():
         first = next(cell.problem for cell in group if not cell.refusal("cuda"))
