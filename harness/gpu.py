@@ -1,27 +1,24 @@
-"""The GPU, through the CUDA driver alone: what it is, a lock on it, and a stopwatch."""
+"""The GPUs, through the CUDA driver alone: what they are, reserving one, and a stopwatch."""
 
 import ctypes as c
-import fcntl
 import os
 import re
+import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from uuid import UUID
 
+from limbench.harness import locks
 from limbench.harness.abi import OutOfMemoryError
 from limbench.harness.errors import Status, UsageError, VariantError
-from limbench.harness.progress import say
 
 _MULTIPROCESSORS, _THREADS, _MAJOR, _MINOR = 16, 39, 75, 76
 _OUT_OF_MEMORY, _NOT_READY = 2, 600
 _NON_BLOCKING = 1
-
-# Not TMPDIR, which differs between users and between the jobs of a cluster.
-_LOCKS = Path("/tmp")
+_VISIBLE = "CUDA_VISIBLE_DEVICES"
 
 
 @dataclass(frozen=True)
@@ -61,35 +58,52 @@ def _call(function: str, *arguments: object) -> None:
         raise VariantError(Status.CRASHED, cause)
 
 
+def _describe(ordinal: int) -> Gpu:
+    name, uuid, memory = c.create_string_buffer(256), c.create_string_buffer(16), c.c_size_t()
+    _call("cuDeviceGetName", name, len(name), ordinal)
+    _call("cuDeviceGetUuid", uuid, ordinal)
+    _call("cuDeviceTotalMem_v2", c.byref(memory), ordinal)
+
+    def attribute(number: int) -> int:
+        value = c.c_int()
+        _call("cuDeviceGetAttribute", c.byref(value), number, ordinal)
+        return value.value
+
+    return Gpu(
+        name.value.decode(),
+        f"sm_{attribute(_MAJOR)}{attribute(_MINOR)}",
+        attribute(_MULTIPROCESSORS),
+        memory.value,
+        f"GPU-{UUID(bytes=uuid.raw)}",
+        attribute(_THREADS),
+    )
+
+
 @cache
 def _probe() -> Gpu | str:
     """The first visible GPU, or why there is none."""
     try:
         _call("cuInit", 0)
-        name, uuid, memory = c.create_string_buffer(256), c.create_string_buffer(16), c.c_size_t()
-        _call("cuDeviceGetName", name, len(name), 0)
-        _call("cuDeviceGetUuid", uuid, 0)
-        _call("cuDeviceTotalMem_v2", c.byref(memory), 0)
+        return _describe(0)
     except OSError:
         return "the NVIDIA driver (libcuda.so.1) is not installed"
     except (VariantError, UsageError) as error:
         return f"the NVIDIA driver says: {error}"
 
-    def attribute(number: int) -> int:
-        value = c.c_int()
-        _call("cuDeviceGetAttribute", c.byref(value), number, 0)
-        return value.value
 
-    arch = f"sm_{attribute(_MAJOR)}{attribute(_MINOR)}"
-    identity = f"GPU-{UUID(bytes=uuid.raw)}"
-    return Gpu(
-        name.value.decode(),
-        arch,
-        attribute(_MULTIPROCESSORS),
-        memory.value,
-        identity,
-        attribute(_THREADS),
-    )
+def alike(gpu: Gpu) -> list[str]:
+    """The UUIDs of this GPU and of the visible ones that can stand in for it.
+
+    Another model cannot: what a run measures must not depend on which device was busy.
+    """
+    try:
+        _call("cuDeviceGetCount", c.byref(count := c.c_int()))
+        others = [_describe(ordinal) for ordinal in range(1, count.value)]
+    except (OSError, VariantError, UsageError):
+        others = []
+    model = gpu.name, gpu.multiprocessors
+    same = (each.uuid for each in others if (each.name, each.multiprocessors) == model)
+    return list(dict.fromkeys([gpu.uuid, *same]))
 
 
 def find() -> Gpu | None:
@@ -108,23 +122,70 @@ def require(instead: str = "") -> Gpu:
 
 
 @contextmanager
-def reserved(gpu: Gpu | None, *, alone: bool) -> Iterator[None]:
-    """Timing takes a device alone; checks share it. It holds across processes and checkouts."""
-    path = _LOCKS / f"limbench-{gpu.uuid if gpu else 'cpu'}.lock"
-    with suppress(FileExistsError):
-        path.touch(exist_ok=False)
-        path.chmod(0o644)
-    descriptor = os.open(path, os.O_RDONLY)
-    mode = fcntl.LOCK_EX if alone else fcntl.LOCK_SH
-    try:
-        try:
-            fcntl.flock(descriptor, mode | fcntl.LOCK_NB)
-        except BlockingIOError:
-            say(f"Waiting for another limbench to finish with the {'GPU' if gpu else 'CPU'}.")
-            fcntl.flock(descriptor, mode)
+def reserved(gpu: Gpu | None, *, alone: bool, times_cpu: bool = True) -> Iterator[None]:
+    """Timing takes a device alone; checks share it. It holds across processes and checkouts.
+
+    The device is the first free one of those `alike`, and workers started in the block use it.
+    A timing also keeps the other GPUs' jobs off the cores, unless it has no CPU baseline.
+    """
+    if gpu is None:
+        with locks.first_free(["cpu"], "the CPU", alone=alone):
+            yield
+        return
+    # Always the GPU before the cores, so that no two commands can wait for each other.
+    with _CHOICE.held(gpu, alone=alone), _cores(alone=alone and times_cpu):
         yield
-    finally:
-        os.close(descriptor)
+
+
+def sharing_cores(gpu: Gpu | None) -> AbstractContextManager[object]:
+    """For heavy work outside a reservation, which would slow another GPU's CPU baseline."""
+    return _cores(alone=False) if gpu else nullcontext()
+
+
+def _cores(*, alone: bool) -> AbstractContextManager[str]:
+    """Jobs to which a scheduler has given different cores do not wait for each other."""
+    own = os.sched_getaffinity(0)
+    return locks.first_free([f"cores-{min(own)}-{len(own)}"], "the CPU", alone=alone)
+
+
+class _Choice:
+    """Which GPU this process's workers use: the one that their environment shows them.
+
+    Threads share that environment, so reservations that are open together are on the same GPU.
+    """
+
+    def __init__(self) -> None:
+        self._guard = threading.Lock()
+        self._open = 0
+        self._uuid = ""
+        self._shown_before: str | None = None
+
+    @contextmanager
+    def held(self, gpu: Gpu, *, alone: bool) -> Iterator[None]:
+        with ExitStack() as stack:
+            with self._guard:
+                if first := self._open == 0:
+                    free = locks.first_free(alike(gpu), "the GPU", alone=alone)
+                    self._uuid = stack.enter_context(free)
+                    self._shown_before = os.environ.get(_VISIBLE)
+                    if self._uuid != gpu.uuid:
+                        os.environ[_VISIBLE] = self._uuid
+                self._open += 1
+            stack.callback(self._close)
+            if not first:
+                stack.enter_context(locks.first_free([self._uuid], "the GPU", alone=alone))
+            yield
+
+    def _close(self) -> None:
+        with self._guard:
+            self._open -= 1
+            if self._open == 0:
+                os.environ.pop(_VISIBLE, None)
+                if self._shown_before is not None:
+                    os.environ[_VISIBLE] = self._shown_before
+
+
+_CHOICE = _Choice()
 
 
 @contextmanager
