@@ -8,7 +8,8 @@ from pathlib import Path
 
 from limbench.harness import manifest, paths
 from limbench.harness.errors import UsageError, one_of, unknown
-from limbench.harness.manifest import Knob, Value, Variant
+from limbench.harness.knobs import Knob, Value
+from limbench.harness.manifest import Variant
 from limbench.harness.operations import Problem
 
 
@@ -29,8 +30,11 @@ def find(name: str) -> Variant:
         return manifest.load(known[name])
     if name and (Path(name) / manifest.FILE_NAME).is_file():
         return manifest.load(Path(name))
-    if "/" in name:
-        raise UsageError(f"{name} is not a variant: there is no {Path(name, manifest.FILE_NAME)}")
+    if Path(name).suffix and Path(name).is_file():
+        raise UsageError(f"{name} is a file; a variant goes by its directory, {Path(name).parent}")
+    place = Path(name) if "/" in name else Path("variants", name)
+    if "/" in name or (name and place.is_dir()):
+        raise UsageError(f"{name} is not a variant: there is no {place / manifest.FILE_NAME}")
     raise unknown("variant", name, known)
 
 

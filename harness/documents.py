@@ -4,6 +4,8 @@ Every scalar stays text until its reader asks for a type. So `010` is never octa
 false by accident, and a long number is never a float.
 """
 
+import itertools
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,7 +14,7 @@ from pathlib import Path
 import yaml
 
 from limbench.harness.errors import UsageError, unknown
-from limbench.harness.numbers import parse_integer
+from limbench.harness.numbers import may_be_several, parse_integer
 
 MAX_BYTES = 1 << 20
 MAX_DEPTH = 32
@@ -50,6 +52,18 @@ class Node:
         except ValueError as error:
             raise self.error(f"{self.key}: {error}") from None
 
+    def integers(self) -> list[int]:
+        """A list in which a missing or a stray comma cannot change the numbers unnoticed."""
+        items = self.items()
+        for item in items:
+            if may_be_several(item.text()):
+                raise item.error(f"{self.key}: write several numbers as [1, 2], and one as 1_234")
+        for before, item in itertools.pairwise(items):
+            adjoins = item.node.start_mark.index == before.node.end_mark.index + 1
+            if adjoins and re.fullmatch(r"0\d\d", item.text()):
+                raise item.error(f"{self.key}: a comma parts numbers, so group digits as 1_024")
+        return [item.integer() for item in items]
+
     def number(self) -> float:
         try:
             return float(self.text())
@@ -71,36 +85,43 @@ class Node:
         valid = None if choices is None else list(choices)
         return tuple(dict.fromkeys(item.text(valid) for item in self.items()))
 
-    def entries(self) -> dict[str, "Node"]:
+    def entries(self, *, any_case: bool = False) -> dict[str, "Node"]:
         """A mapping with any keys. A list stands for its items as keys, with nothing under them."""
         marks = self.node.start_mark, self.node.end_mark
         if self.is_mapping or self.node.value == "":
             pairs = list(self.node.value)
         elif self.key == _ROOT:
-            raise self.error("the file needs `key: value` lines")
+            raise self.error(
+                "the file needs `key: value` lines, with a plain space after the colon"
+            )
         else:
             pairs = [(item.node, yaml.MappingNode("", [], *marks)) for item in self.items()]
         entries: dict[str, Node] = {}
         for key_node, value in pairs:
             key = Node(self.path, key_node, "a key")
-            if key.text() in entries:
-                raise key.error(f"'{key.text()}' is repeated")
-            entries[key.text()] = Node(self.path, value, key.text())
+            name = key.text().lower() if any_case else key.text()
+            if name in entries:
+                raise key.error(f"'{name}' is repeated")
+            entries[name] = Node(self.path, value, name)
         return entries
 
     def fields(
-        self, required: Iterable[str] = (), optional: Iterable[str] = ()
+        self, required: Iterable[str] = (), optional: Iterable[str] = (), *, any_case: bool = False
     ) -> dict[str, "Node"]:
         """A mapping with known keys."""
         needed = list(required)
         valid = [*needed, *optional]
-        entries = self.entries()
+        entries = self.entries(any_case=any_case)
         for key, value in entries.items():
             if key not in valid:
                 raise value.error(unknown("key", key, valid))
         if missing := [key for key in needed if key not in entries]:
             raise self.error(f"{self.key} lacks {', '.join(missing)}")
         return entries
+
+
+def names_yaml(text: str) -> bool:
+    return text.lower().endswith((".yaml", ".yml"))
 
 
 def read_yaml(path: Path) -> Node:

@@ -1,33 +1,23 @@
 """A variant's results for given operands."""
 
-import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from pathlib import Path
-from typing import Self, TextIO
+from typing import Self
 
 from limbench.harness import gpu
-from limbench.harness import params as parameters
-from limbench.harness.abi import Items, Launch, OutOfMemoryError
-from limbench.harness.build import HOST, Recipe, recipe_for
+from limbench.harness.abi import Items, Launch
 from limbench.harness.catalog import Selection
 from limbench.harness.cells import Cell, require_supported
 from limbench.harness.check import backend_of, target_for
+from limbench.harness.computer import Computer
 from limbench.harness.errors import Status, UsageError, VariantError
-from limbench.harness.judge import pack, request_for, unpack
-from limbench.harness.numbers import parse_integer, words_for
+from limbench.harness.judge import pack, unpack
+from limbench.harness.numbers import words_for
 from limbench.harness.params import DEFAULT_B1, Params
 from limbench.harness.problems import Binding, ItemStatus, OperandError, Operation, Row
-from limbench.harness.progress import bar
-from limbench.harness.session import Session
-from limbench.harness.table_input import Record, open_table
 from limbench.harness.tuning.best import Best, choose
-from limbench.harness.weierstrass import INFINITY
-from limbench.harness.worker import DEFAULT_TIME_LIMIT, Worker
-
-_ROWS_AT_ONCE = 1 << 15
-_INFINITE = ("inf", "infinity")
+from limbench.harness.worker import DEFAULT_TIME_LIMIT
 
 
 class Evaluator:
@@ -57,8 +47,6 @@ class Evaluator:
         if isinstance(selection, Best) and not binding:
             shared.append(Binding.ITEM)  # each row then gets a copy of the modulus
         self._bindings = shared if params else [Binding.ITEM]
-        self._time_limit = time_limit * max(1, self._b1 / DEFAULT_B1)
-        self._workers: dict[Recipe, Worker] = {}
         self._cells: dict[Params, Cell] = {}
         self._launches: dict[Cell, Launch] = {}
         self._widths: Sequence[int] = op.family.widths
@@ -74,8 +62,9 @@ class Evaluator:
             self._bindings, self._cells = [Binding.RUN], {}
             cell = self._any_width()
         require_supported([cell])
-        self._target = target_for(backend, [cell])
-        require_supported([cell], backend_of(self._target))
+        target = target_for(backend, [cell])
+        require_supported([cell], backend_of(target))
+        self._computer = Computer(target, time_limit * max(1, self._b1 / DEFAULT_B1), self._stack)
 
     def __enter__(self) -> Self:
         return self
@@ -131,14 +120,6 @@ class Evaluator:
             self._cells[params], self._launches[cell] = cell, launch
         return self._cells[params]
 
-    def _worker(self, cell: Cell) -> Worker:
-        recipe = recipe_for(cell, self._target)
-        if recipe not in self._workers:
-            if not self._workers and self._target != HOST:
-                self._stack.enter_context(gpu.reserved(gpu.require(), alone=False))
-            self._workers[recipe] = self._stack.enter_context(Worker(recipe, self._time_limit))
-        return self._workers[recipe]
-
     def _compute(self, cell: Cell, rows: list[Row]) -> list[Row | None]:
         problem = cell.problem
         if not self._params and problem.binding is not Binding.ITEM:
@@ -149,26 +130,13 @@ class Evaluator:
         if self._op.name == "exp":
             longest = max(row[1] for row in rows).bit_length()
             problem = replace(problem, exponent_words=words_for(longest))
-        worker = self._worker(cell)
         step = len(rows)
-        if worker.description.gpu_code_on_cpu and not problem.op.chained:
+        if self._computer.worker(cell).description.gpu_code_on_cpu and not problem.op.chained:
             # Emulated lanes take up to seconds for one item, and each call has a time limit.
-            narrow = problem.params.curve and worker.call(Session.kernel, self._op.name).lanes == 1
-            step = 512 if narrow else 16
+            step = 512 if problem.params.curve and self._computer.lanes(cell) == 1 else 16
         items = pack(rows, list(problem.columns.values()))
-        results: list[Row | None] = []
-        while len(results) < len(rows):
-            piece = items.at(slice(len(results), len(results) + step))
-            try:
-                request = request_for(problem, len(piece))
-                (got,) = worker.call(Session.compute, request, [(piece, self._launches[cell])])
-            except OutOfMemoryError:
-                if len(piece) == 1:
-                    raise
-                step = len(piece) // 2
-            else:
-                results += _unpack(cell, got)
-        return results
+        pieces = self._computer.pieces(cell, problem, items, self._launches[cell], step)
+        return [result for got in pieces for result in _unpack(cell, got)]
 
 
 def _widest(words: int) -> Params:
@@ -181,80 +149,3 @@ def _unpack(cell: Cell, got: Items) -> list[Row | None]:
     if not set(got.status.tolist()) <= set(ItemStatus) - {ItemStatus.UNWRITTEN}:
         raise VariantError(Status.WRONG, f"{cell} left items unwritten")
     return unpack(got)
-
-
-def evaluate_file(
-    selection: Selection | Best,
-    op: Operation,
-    params: str | None,
-    source: Path,
-    output: TextIO,
-    *,
-    bare_hex: bool = False,
-    backend: str | None = None,
-    binding: Binding | None = None,
-    time_limit: float = DEFAULT_TIME_LIMIT,
-    b1: int | None = None,
-) -> None:
-    """CSV to CSV, a piece at a time."""
-    modulus = parameters.resolve(params) if params else None
-    takes_m = Binding.ITEM in op.bindings
-    if not modulus and not takes_m:
-        raise UsageError(f"{op.name} needs --params: a name such as p256, a modulus or a file")
-    optional = [*dict(op.defaults), "m"]
-    with (
-        Evaluator(
-            selection, op, modulus, backend=backend, binding=binding, time_limit=time_limit, b1=b1
-        ) as evaluator,
-        open_table(source, [c for c in op.inputs if c not in optional], optional) as table,
-        bar("Rows", None) as advance,
-    ):
-        if "m" in table.positions and not takes_m:
-            raise UsageError(f"{op.name} takes its modulus from --params, so remove the column m")
-        if ("m" in table.positions) == bool(modulus):
-            raise UsageError(f"{op.name} needs either --params or a column m, and not both")
-        table.hex_rows = bare_hex
-        header = ",".join([*op.outputs, "status"]) + "\n"
-        for records in _pieces(table):
-            results = evaluator.results(
-                [_row(evaluator, op, record, bare_hex) for record in records]
-            )
-            output.write(header + "".join(_line(op, result) for result in results))
-            header = ""
-            advance(len(records))
-        output.write(header)
-
-
-def _pieces(records: Iterable[Record]) -> Iterator[list[Record]]:
-    stream = iter(records)
-    while piece := list(itertools.islice(stream, _ROWS_AT_ONCE)):
-        yield piece
-
-
-def _row(evaluator: Evaluator, op: Operation, record: Record, bare_hex: bool) -> Row | None:
-    values = {name: value for name, value in op.defaults if name not in record.cells}
-    for point in op.points:
-        infinite = [record.cells[column].strip().lower() in _INFINITE for column in point]
-        if all(infinite):
-            values.update(zip(point, INFINITY, strict=True))
-        elif any(infinite):
-            raise record.error(
-                point[infinite.index(False)], "a point at infinity is inf in both cells"
-            )
-    for column, text in record.cells.items():
-        try:
-            if column not in values:
-                values[column] = parse_integer(text, bare_hex=bare_hex, hex_hint="pass --hex")
-        except ValueError as error:
-            raise record.error(column, error) from None
-    try:
-        return evaluator.admit(tuple(values[name] for name in [*op.inputs, "m"] if name in values))
-    except OperandError as error:
-        raise record.error(error.column, error) from None
-
-
-def _line(op: Operation, result: Row | None) -> str:
-    blank = [""] * len(op.outputs)
-    if result is None or result == INFINITY:
-        return ",".join([*blank, "invalid" if result is None else "infinity"]) + "\n"
-    return ",".join([*op.family.cells(result), "ok"]) + "\n"

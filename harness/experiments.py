@@ -7,11 +7,10 @@ from pathlib import Path
 from limbench.harness import catalog, ledgers, paths, sustain
 from limbench.harness.catalog import Configuration, Selection
 from limbench.harness.cells import Cell, expand, thinned
-from limbench.harness.documents import Node, read_yaml
+from limbench.harness.documents import Node, names_yaml, read_yaml
 from limbench.harness.errors import UsageError, one_of
-from limbench.harness.manifest import modulus_at
 from limbench.harness.operations import OPERATIONS, Binding, Operation
-from limbench.harness.params import Params
+from limbench.harness.params import Params, modulus_at
 
 
 @dataclass(frozen=True)
@@ -37,13 +36,14 @@ def files() -> dict[str, Path]:
 
 def load(name: str) -> Experiment:
     """By its name, or by the path of its file."""
-    is_path = name.endswith((".yaml", ".yml"))
-    path = Path(name) if is_path else files()[one_of("experiment", name, files())]
+    path = Path(name) if names_yaml(name) else files()[one_of("experiment", name, files())]
     keys = read_yaml(path).fields(
         ["summary", "matrices"], ["batches", "energy", "archs", "openssl", "sustain"]
     )
     placed = [(cell, matrix) for matrix in keys["matrices"].items() for cell in _cells(matrix)]
-    batches = [node.integer() for node in keys["batches"].items()] if "batches" in keys else []
+    if not placed:
+        raise keys["matrices"].error("no variant takes what these matrices ask for")
+    batches = keys["batches"].integers() if "batches" in keys else []
     if min(batches, default=1) < 1:
         raise keys["batches"].error("a batch has at least one item")
     seconds = keys["sustain"].number() if "sustain" in keys else 0.0
@@ -68,7 +68,7 @@ def load(name: str) -> Experiment:
 
 
 def _blocks(cell: Cell, node: Node) -> list[int]:
-    sizes = sorted({item.integer() for item in node.items()})
+    sizes = sorted(set(node.integers()))
     if not sizes or sizes[0] < 1 or sizes[-1] > ledgers.MAX_TRANSACTIONS:
         raise node.error(f"a block has from 1 to {ledgers.MAX_TRANSACTIONS} transactions")
     if reason := ledgers.refusal(cell.problem.op, cell.problem.params):
@@ -77,22 +77,33 @@ def _blocks(cell: Cell, node: Node) -> list[int]:
 
 
 def _cells(matrix: Node) -> Iterator[Cell]:
-    keys = matrix.fields(["variants", "ops", "params"], ["bindings", "knobs", "blocks"])
+    keys = matrix.fields(["variants", "ops", "params"], ["bindings", "knobs", "blocks", "except"])
     every = "knobs" in keys and keys["knobs"].text(["default", "all"]) == "all"
     bindings = [Binding(b) for b in keys["bindings"].texts(Binding)] if "bindings" in keys else []
-    named = keys["variants"].texts()
-    try:
-        selections = [
-            catalog.select(n) for n in (catalog.directories() if named == ("all",) else named)
-        ]
-    except UsageError as error:
-        raise (error if named == ("all",) else keys["variants"].error(error)) from None
+    by_name = keys["variants"].texts() != ("all",)
+    selections = _named(keys) if by_name else _all(keys)
     for params in map(modulus_at, keys["params"].items()):
         for op in map(OPERATIONS.__getitem__, keys["ops"].texts(OPERATIONS)):
             for selection in selections:
                 cells = thinned(_expand(selection, op, params, bindings, every))
                 # A variant that is not asked for by name is left out of what it cannot do.
-                yield from (c for c in cells if named != ("all",) or c.refusal() is None)
+                yield from (c for c in cells if by_name or c.refusal() is None)
+
+
+def _named(keys: dict[str, Node]) -> list[Selection]:
+    if "except" in keys:
+        raise keys["except"].error("except goes with `variants: all`")
+    texts = keys["variants"].texts()
+    try:
+        return list(map(catalog.select, texts))
+    except UsageError as error:
+        raise keys["variants"].error(error) from None
+
+
+def _all(keys: dict[str, Node]) -> list[Selection]:
+    names = catalog.directories()
+    left_out = keys["except"].texts(names) if "except" in keys else ()
+    return [catalog.select(name) for name in names if name not in left_out]
 
 
 def _expand(

@@ -10,6 +10,7 @@ Words = NDArray[np.uint32]
 """A column: one row for each item, of little-endian 32-bit words."""
 
 MAX_DIGITS = 20_000
+MAY_BE_ROUNDED = "zeros follow 15 digits or so, as if a spreadsheet had rounded it"
 
 _GROUPING = re.compile(r"(?<=\w)[_ \u00a0\u202f\u2009]+(?=\w)")
 _NUMBER = re.compile(r"([+-]?)(0[xX])?([0-9a-fA-F]+)")
@@ -19,9 +20,12 @@ _CAUSES = {
     ),
     r"\d+([.,']\d+)+": (
         "is not an integer: it has a decimal mark or thousands separators. "
-        "Write plain digits, or group them by _ or spaces"
+        "Write plain digits, or group them by _"
     ),
+    r"[\d(]{1,99} ?[\^*!][\d\s()^*!/+-]{0,999}": "is an expression; give its digits",
 }
+_POWER_OF_TEN = re.compile(r"\d+[eE]\d{1,3}")
+_IN_THREES = re.compile(r"[+-]?[1-9]\d{0,2}( \d{3})+")
 _FIFTEEN_DIGITS = re.compile(r"[+-]?[1-9][0-9]{11,13}[1-9]0{5,}")
 
 
@@ -39,6 +43,8 @@ def parse_integer(text: str, *, bare_hex: bool = False, hex_hint: str = "write i
     sign, prefix, digits = match.groups()
     if prefix or bare_hex:
         return int(sign + digits, 16)
+    if _POWER_OF_TEN.fullmatch(digits):
+        raise ValueError(f"{shown} needs all its digits; or, if it is hexadecimal, {hex_hint}")
     if not digits.isdigit():
         raise ValueError(f"{shown} looks like hexadecimal without a prefix; {hex_hint}")
     value = 0
@@ -46,6 +52,13 @@ def parse_integer(text: str, *, bare_hex: bool = False, hex_hint: str = "write i
         piece = digits[start : start + 4000]
         value = value * 10 ** len(piece) + int(piece)
     return -value if sign == "-" else value
+
+
+def may_be_several(text: str) -> bool:
+    """Where a list could stand, 143 221 must not be read as one number. 1 000 003 can only be."""
+    if _IN_THREES.fullmatch(text) and " 0" in text:
+        return False
+    return bool(re.search(r"[0-9a-fA-F][ \t\n]+\d", text) and re.match(r"[+-]?\d", text))
 
 
 def may_be_rounded(text: str) -> bool:

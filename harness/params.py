@@ -10,7 +10,7 @@ from pathlib import Path
 import gmpy2
 
 from limbench.harness import paths
-from limbench.harness.documents import Node, read_yaml
+from limbench.harness.documents import Node, names_yaml, read_yaml
 from limbench.harness.errors import UsageError, unknown
 from limbench.harness.numbers import parse_integer, words_for
 from limbench.harness.weierstrass import KEYS, Curve
@@ -18,6 +18,9 @@ from limbench.harness.weierstrass import KEYS, Curve
 MAX_BITS = 16384
 DEFAULT_B1, MAX_B1 = 8192, 2**32 - 1
 RANDOM_NAMES = tuple(f"rand{bits}" for bits in (256, 384, 1024, 2048, 3072, 4096))
+
+_NIST_NAME = re.compile(r"(?:nist[ -]?)?p-?(\d+)|secp(\d+)r1|prime(192|256)v1")
+_ALSO_IN_STANDARDS = ("h", "name", "seed")
 
 
 @dataclass(frozen=True)
@@ -65,18 +68,23 @@ def names() -> list[str]:
 
 def resolve(text: str) -> Params:
     name = text.strip().lower()
+    if match := _NIST_NAME.fullmatch(name):
+        name = "p" + "".join(match.groups(""))
     if name in _named():
         return _named()[name]
-    if (match := re.fullmatch(r"rand([1-9]\d{1,4})", name)) and int(match[1]) % 32 == 0:
+    if match := re.fullmatch(r"rand([1-9]\d{1,4})", name):
+        if int(match[1]) % 32:
+            raise UsageError(f"there is no {name}: the bits of randN are a multiple of 32")
         _require_width(int(match[1]))
         return Params(name, _seeded_modulus(int(match[1])))
     if match := re.fullmatch(r"ecm([4-9]\d|[1-9]\d\d|1\d\d\d)", name):
         return Params(name, _seeded_composite(int(match[1])))
     if match := re.fullmatch(r"(.+)-b(\d{1,20})", text.strip(), re.IGNORECASE):
         return resolve(match[1]).with_b1(int(match[2]))
-    if name.endswith((".yaml", ".yml")) or "/" in name:
+    is_number = re.match(r"[+-]?\d|[0-9a-f]{16}", name)
+    if names_yaml(name) or "/" in name or (not is_number and Path(text).is_file()):
         return _from_node(read_yaml(Path(text)))
-    if not re.match(r"[+-]?\d|[0-9a-f]{16}", name):
+    if not is_number:
         raise unknown("parameter name", text, names())
     try:
         if text.count(":") == len(KEYS) - 1:
@@ -84,6 +92,15 @@ def resolve(text: str) -> Params:
         return of_modulus(parse_integer(text))
     except ValueError as error:
         raise UsageError(f"cannot read the modulus: {error}") from None
+
+
+def modulus_at(node: Node) -> Params:
+    """What a value in a file names."""
+    text = node.text()
+    try:
+        return resolve(text)
+    except UsageError as error:
+        raise node.error(error) from None
 
 
 def of_modulus(p: int) -> Params:
@@ -109,7 +126,9 @@ def _require_width(bits: int) -> None:
 
 
 def _from_node(node: Node) -> Params:
-    keys = node.fields(["p"], KEYS[1:])
+    keys = node.fields(["p"], [*KEYS[1:], *_ALSO_IN_STANDARDS], any_case=True)
+    if "h" in keys and keys["h"].integer() != 1:
+        raise keys["h"].error("the cofactor h must be 1: only curves of prime order are taken")
     p = keys["p"].integer()
     try:
         modulus = of_modulus(p)
@@ -121,7 +140,7 @@ def _from_node(node: Node) -> Params:
 
 
 def _curve(keys: dict[str, Node]) -> Curve | None:
-    return Curve.of(*(keys[key].integer() for key in KEYS)) if len(keys) == len(KEYS) else None
+    return Curve.of(*(keys[key].integer() for key in KEYS)) if keys.keys() >= set(KEYS) else None
 
 
 @cache

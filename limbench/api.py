@@ -17,7 +17,7 @@ from limbench.harness.bench import Method
 from limbench.harness.cells import require_supported
 from limbench.harness.errors import Status, UsageError, VariantError, one_of
 from limbench.harness.evaluate import Evaluator
-from limbench.harness.manifest import BACKENDS
+from limbench.harness.limits import BACKENDS
 from limbench.harness.operations import binding_named, operation
 from limbench.harness.problems import Binding, OperandError, Operation, Row
 from limbench.harness.runs import make_run

@@ -6,21 +6,19 @@ from dataclasses import replace
 import numpy as np
 
 from limbench.harness import gpu
-from limbench.harness.abi import Items, Launch, OutOfMemoryError
-from limbench.harness.build import HOST, Recipe, recipe_for
+from limbench.harness.abi import Items, Launch
+from limbench.harness.build import HOST, recipe_for
 from limbench.harness.catalog import Selection
 from limbench.harness.cells import Cell, require_supported
 from limbench.harness.check import backend_of, target_for
+from limbench.harness.computer import Computer
 from limbench.harness.ecm.batch import Batch, Divisor
 from limbench.harness.errors import Status, VariantError
-from limbench.harness.judge import request_for
 from limbench.harness.numbers import Words
 from limbench.harness.operations import Binding, operation
 from limbench.harness.params import Params
 from limbench.harness.progress import cores, say
-from limbench.harness.session import Session
 from limbench.harness.tuning.best import Best, choose
-from limbench.harness.worker import Worker
 
 _THREADS_PER_SM = 512
 _SECONDS_FOR_A_CALL = 3600
@@ -32,8 +30,7 @@ class Engine:
     """Its workers last as long as the stack."""
 
     def __init__(self, selection: Selection | Best, backend: str | None, stack: ExitStack) -> None:
-        self._selection, self._stack = selection, stack
-        self._workers: dict[Recipe, Worker] = {}
+        self._selection = selection
         self._chosen: dict[int, tuple[Cell, Launch]] = {}
         if isinstance(selection, Best):
             self._target = selection.target(backend)
@@ -43,9 +40,14 @@ class Engine:
                 require_supported([cell])
             self._target = target_for(backend, [cell])
         self._gpu = None if self._target == HOST else gpu.require()
+        self._computer = Computer(self._target, _SECONDS_FOR_A_CALL, stack)
 
     def require_width(self, n: int) -> None:
         require_supported([self._cell(n)], backend_of(self._target))
+
+    def announce_build(self, n: int) -> None:
+        if not (recipe := recipe_for(self._cell(n), self._target)).path.exists():
+            say(f"Compiling {recipe.title}, once for this width.")
 
     def title(self, n: int) -> str:
         return (
@@ -54,7 +56,7 @@ class Engine:
 
     def wave(self, n: int) -> int:
         """How many curves keep the device busy."""
-        lanes = self._worker(n).call(Session.kernel, "ecm").lanes
+        lanes = self._computer.lanes(self._cell(n))
         return self._gpu.multiprocessors * _THREADS_PER_SM // lanes if self._gpu else cores()
 
     def advance(self, n: int, batch: Batch, b1: int) -> tuple[Batch, list[Divisor]]:
@@ -71,20 +73,12 @@ class Engine:
         cell, launch = self._choice(params.p)
         problem = replace(cell.problem, params=params)
         items = Items(list(batch.numbers[:4]), np.zeros(len(batch), np.uint8))
-        try:
-            (got,) = self._worker(params.p).call(
-                Session.compute, request_for(problem, len(batch)), [(items, launch)]
-            )
-        except OutOfMemoryError:
-            if len(batch) == 1:
-                raise
-            halves = slice(len(batch) // 2), slice(len(batch) // 2, None)
-            parts = [self._results(params, batch.at(half)) for half in halves]
-            return [np.concatenate(columns) for columns in zip(*parts, strict=True)]
-        if got.broken_contract or got.status.any():
-            fault = got.broken_contract or "a point has left its curve"
-            raise VariantError(Status.WRONG, f"{self.title(params.p)}: {fault}")
-        return list(got.columns)
+        pieces = list(self._computer.pieces(cell, problem, items, launch, len(items)))
+        for got in pieces:
+            if got.broken_contract or got.status.any():
+                fault = got.broken_contract or "a point has left its curve"
+                raise VariantError(Status.WRONG, f"{self.title(params.p)}: {fault}")
+        return list(map(np.concatenate, zip(*(got.columns for got in pieces), strict=True)))
 
     def _cell(self, n: int) -> Cell:
         return self._choice(n)[0]
@@ -94,13 +88,3 @@ class Engine:
             params = Params(f"{n.bit_length()} bits", n)
             self._chosen[n] = choose(self._selection, operation("ecm"), params, [Binding.RUN])
         return self._chosen[n]
-
-    def _worker(self, n: int) -> Worker:
-        recipe = recipe_for(self._cell(n), self._target)
-        if recipe not in self._workers:
-            if not recipe.path.exists():
-                say(f"Compiling {recipe.title}, once for this width.")
-            if self._gpu and not self._workers:
-                self._stack.enter_context(gpu.reserved(self._gpu, alone=False))
-            self._workers[recipe] = self._stack.enter_context(Worker(recipe, _SECONDS_FOR_A_CALL))
-        return self._workers[recipe]

@@ -96,8 +96,7 @@ class Journal:
         with self.path.open("rb") as file:
             for number, raw in enumerate(file, 1):
                 line = raw.decode(errors="replace").strip()
-                ours = line.startswith((_START, "# ")) or _START.startswith(line)
-                if ours and not raw.endswith(b"\n"):
+                if not raw.endswith(b"\n") and _is_torn(line):
                     self._file.truncate(whole)  # the job that wrote it was killed
                     return
                 if line and not line.startswith(("METHOD=", "#")):
@@ -130,6 +129,15 @@ class Journal:
         except BaseException:
             self._file.truncate(size)
             raise
+
+
+def _is_torn(line: str) -> bool:
+    """Whether it is the start of a line of ours. An editor may drop the end of any line."""
+    if line.startswith(_START):
+        return not re.search(r"PROGRAM=.*;$", line)
+    if finding := re.fullmatch(r"#(?: \d+(?::(.*))?)?", line):
+        return " factor ".startswith((finding[1] or "")[:8])
+    return _START.startswith(line)
 
 
 def _lines(n: int, seed: int | None, batch: Batch) -> str:

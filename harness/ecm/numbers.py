@@ -1,6 +1,6 @@
 """The numbers to factor: reading them, and what can be said of one at a glance."""
 
-import itertools
+import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,12 +9,12 @@ from pathlib import Path
 import gmpy2
 
 from limbench.harness.errors import UsageError
-from limbench.harness.numbers import parse_integer
-from limbench.harness.table_input import MAX_LINE_CHARACTERS, open_text
+from limbench.harness.numbers import MAY_BE_ROUNDED, may_be_rounded, may_be_several, parse_integer
+from limbench.harness.progress import say
+from limbench.harness.text_input import is_comment, open_lines, unmarked
 
 _TRIAL_BOUND = 1 << 16
-_EXPRESSION = re.compile(r"[\d(]{1,99}[\^*!][\d\s()^*!/+-]{0,999}")
-_IN_THREES = re.compile(r"\d{1,3}( \d{3})+")
+_LIST = re.compile(r"\d+([,;] *\d+)+")
 
 
 @dataclass(frozen=True)
@@ -24,48 +24,40 @@ class Entry:
     may_name_a_file: bool = False
 
     def number(self) -> int:
-        """Two numbers on a line must not be read as one whose digits are grouped."""
-        if re.search(r"\d[ \t]+\d", self.text) and not _IN_THREES.fullmatch(self.text):
-            raise UsageError("it looks like several numbers; give one to a line")
+        if _LIST.fullmatch(self.text) or may_be_several(self.text):
+            raise UsageError(
+                "it may be several numbers, or one with its digits grouped. "
+                "Give one to a line, and group digits only by _"
+            )
         try:
             n = parse_integer(self.text)
         except ValueError as error:
-            if _EXPRESSION.fullmatch(self.text):
-                raise UsageError(f"{self.text!r} is an expression; give its digits") from None
-            absent = self.may_name_a_file and re.search(r"[^\d\s.,]", self.text)
+            absent = self.may_name_a_file and re.search(r"[A-Za-z]{2}", self.text)
             raise UsageError(f"{error}" + "; nor is there such a file" * bool(absent)) from None
         if n < 2:
             raise UsageError("a number to factor must be at least 2")
+        if may_be_rounded(self.text):
+            say(f"warning: {self.place}: {MAY_BE_ROUNDED}")
         return n
 
 
 def entries(arguments: Sequence[str], files: Sequence[Path] = ()) -> Iterator[Entry]:
     """An argument is a number, or else the name of a file with one on each line."""
     for position, text in enumerate(arguments, 1):
-        if text == "-" or (not text.isdigit() and _is_file(text)):
-            yield from _lines(Path(text))
+        # Path.exists raises on a number that is too long to be a name.
+        if text == "-" or (not text.isdigit() and os.path.exists(text)):  # noqa: PTH110
+            yield from _entries_in(Path(text))
         else:
             yield Entry(f"argument {position}", text.strip(), may_name_a_file=True)
     for path in files:
-        yield from _lines(path)
+        yield from _entries_in(path)
 
 
-def _is_file(text: str) -> bool:
-    try:
-        return bool(text) and Path(text).exists()
-    except OSError:  # too long for a name
-        return False
-
-
-def _lines(path: Path) -> Iterator[Entry]:
-    with open_text(path) as (file, name):
-        for number in itertools.count(1):
-            line = file.readline(MAX_LINE_CHARACTERS)
-            if "\0" in line or len(line) == MAX_LINE_CHARACTERS:
-                raise UsageError(f"{name}, line {number}: this is not a list of numbers")
-            if not line:
-                return
-            if text := line.partition("#")[0].strip("\ufeff\x1a\r\n\t ,;\"'"):
+def _entries_in(path: Path) -> Iterator[Entry]:
+    with open_lines(path) as (lines, name):
+        for number, line in lines:
+            text = unmarked(re.sub(r"(?<=[^#\s])\s*#.*", "", line).strip("\t ,;"))
+            if not is_comment(line) and (text := text.strip("\"'")):
                 yield Entry(f"{name}, line {number}", text)
 
 

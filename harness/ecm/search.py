@@ -56,6 +56,7 @@ class _Search:
         say(f"{self.n}: up to {work}, by {self.engine.title(self.n)}.")
         if saved:
             say(f"Going on: {saved} of them are saved already.")
+        self.engine.announce_build(self.n)
         try:
             with bar("Curves", len(plan.curves) - saved) as advance:
                 for batch, divisors in self._batches():

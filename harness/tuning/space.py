@@ -12,7 +12,7 @@ from functools import cache
 from limbench.harness import catalog
 from limbench.harness.catalog import Configuration, Selection
 from limbench.harness.cells import Cell
-from limbench.harness.manifest import Knob
+from limbench.harness.knobs import Knob
 from limbench.harness.params import Params
 from limbench.harness.problems import Binding, Operation, Problem
 from limbench.harness.tuning.best import guards_timing

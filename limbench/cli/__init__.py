@@ -1,5 +1,6 @@
 """The command line. Commands import the harness when they run, so that --help is quick."""
 
+import gc
 import os
 import signal
 import sys
@@ -8,6 +9,7 @@ import typer
 
 from limbench import __version__
 from limbench.cli import factor, inspect, leaks, measure, project, tune, verify
+from limbench.harness import paths
 from limbench.harness.errors import UsageError, VariantError
 
 app = typer.Typer(
@@ -53,6 +55,7 @@ def _root(
 def _leave(status: int, message: object = None) -> None:
     """Without waiting for threads that are still in a compiler or a worker."""
     try:
+        paths.remove_temporary_directories()  # os._exit skips atexit
         if message:
             print(f"limbench: {message}", file=sys.stderr, flush=True)
         sys.stdout.flush()
@@ -61,6 +64,9 @@ def _leave(status: int, message: object = None) -> None:
 
 
 def main() -> None:
+    # Nothing here multiplies matrices, and idle threads spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)  # the default sweeps the imports again and again
     # A scheduler's SIGTERM unwinds as Ctrl-C does, so that nothing half-written is left.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
@@ -75,3 +81,5 @@ def main() -> None:
         if stop.code == 128 + signal.SIGINT:
             _leave(stop.code, "interrupted")
         raise
+    finally:
+        gc.freeze()  # spares the last sweep, at exit

@@ -6,7 +6,7 @@ import typer
 
 from limbench.analysis.tables import FORMATS, Table
 from limbench.analysis.units import short
-from limbench.cli import options
+from limbench.cli import display, options
 from limbench.harness.errors import UsageError, one_of
 from limbench.harness.progress import in_parallel, say
 
@@ -80,10 +80,10 @@ def _table(findings: list["Finding"], note: str) -> Table:
             "params": short(finding.cell.problem.params.name),
             "binding": finding.cell.problem.binding,
             "scalars": batch,
-            **{name: str(value) for name, value in counts.items()},
+            **counts,
             "equal": "no" if finding.differences(batch) else "yes",
         }
         for finding in findings
         for batch, counts in finding.counts.items()
     ]
-    return Table(list(rows[0]), [list(row.values()) for row in rows], [note])
+    return display.table_of(rows, note)

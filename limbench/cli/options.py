@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from limbench.cli import completion
+from limbench.harness import paths
 from limbench.harness.errors import UsageError, one_of
 
 if TYPE_CHECKING:
@@ -83,17 +84,19 @@ B1 = Annotated[
 Results = Annotated[Path, typer.Option(metavar="DIR", help="The directory of stored runs.")]
 
 TIME_LIMIT = 120.0
-RESULTS = Path("results")
+RESULTS = paths.RESULTS
 
 
 def backend(name: str | None) -> str | None:
-    return name and one_of("back end", name, ["host", "cuda"])
+    return None if name is None else one_of("back end", name, ["host", "cuda"])
 
 
 def b1(text: str | None) -> int | None:
     if text is None:
         return None
-    match = re.fullmatch(r"([0-9]{1,20}(\.[0-9]{1,20})?)(e\+?[0-9]{1,2})?", text.strip().lower())
+    match = re.fullmatch(
+        r"([0-9]{1,20}(\.[0-9]{1,20})?)(e\+?[0-9]{1,2})?", text.strip().lower().replace("_", "")
+    )
     if not match or (bound := Fraction(match[0])).denominator != 1 or not 2 <= bound < 2**32:
         raise UsageError(f"--b1 must be an integer from 2 to {2**32 - 1}, not '{text}'")
     return int(bound)

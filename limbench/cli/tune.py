@@ -121,4 +121,4 @@ def _table(tuning: "Tuning") -> Table:
                 "constant time": "yes" if cell.configuration.constant_time(op) else "no",
             }
         )
-    return Table(list(rows[0]), [list(row.values()) for row in rows])
+    return display.table_of(rows)

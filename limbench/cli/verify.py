@@ -7,7 +7,6 @@ from typing import Annotated
 
 import typer
 
-from limbench.analysis.tables import Table
 from limbench.cli import completion, display, options
 from limbench.harness.errors import UsageError, one_of
 
@@ -26,7 +25,7 @@ def list_variants(
         if as_json:
             print(json.dumps(rows, indent=2))
         else:
-            print(Table(list(rows[0]), [[*map(str, r.values())] for r in rows]).plain(), end="")
+            print(display.table_of(rows).plain(), end="")
         return
 
     variants, broken = [], []
@@ -55,20 +54,28 @@ def build(
     experiment: options.Experiment = None,
     backend: Annotated[str, typer.Option(metavar="host|cuda")] = "cuda",
     arch: options.Arch = None,
+    probes: Annotated[
+        bool, typer.Option("--probes", help="Add the pipe probes, which bench needs on a GPU.")
+    ] = False,
     jobs: options.Jobs = None,
 ) -> None:
     """Build libraries and print their paths. It needs no GPU."""
     from limbench.harness import check as checking
+    from limbench.harness import pipes
     from limbench.harness.build import HOST
     from limbench.harness.cells import require_supported
     from limbench.harness.errors import Status
 
+    if probes and backend == "host":
+        raise UsageError("the probes are for a GPU, so --probes cannot go with --backend host")
     cells = options.cells(variants, op, params, binding, experiment)
     require_supported(cells, options.backend(backend))
     target = HOST if backend == "host" else options.arch(arch)
     verdicts = checking.build_all(cells, target, jobs)
     for recipe in checking.by_library((v.cell for v in verdicts if v.status is Status.OK), target):
         print(recipe.path)
+    if probes:
+        pipes.prepare(target)
     raise typer.Exit(display.explain_failures(verdicts, backend))
 
 
@@ -145,7 +152,7 @@ def evaluate(
     time_limit: options.TimeLimit = options.TIME_LIMIT,
 ) -> None:
     """Compute one result for each row of a CSV file."""
-    from limbench.harness.evaluate import evaluate_file
+    from limbench.harness.evaluate_csv import evaluate_file
     from limbench.harness.operations import binding_named, operation
     from limbench.harness.tuning import best
 
