@@ -35,11 +35,11 @@ class Node:
         return UsageError(f"{self.path}, line {self.node.start_mark.line + 1}: {message}")
 
     @property
-    def is_mapping(self) -> bool:
-        return isinstance(self.node, yaml.MappingNode)
+    def is_scalar(self) -> bool:
+        return isinstance(self.node, yaml.ScalarNode)
 
     def text(self, choices: Iterable[str] | None = None) -> str:
-        if not isinstance(self.node, yaml.ScalarNode) or not self.node.value.strip():
+        if not self.is_scalar or not self.node.value.strip():
             raise self.error(f"{self.key} needs one value")
         value: str = self.node.value.strip()
         if choices is not None and value not in (valid := list(choices)):
@@ -88,7 +88,7 @@ class Node:
     def entries(self, *, any_case: bool = False) -> dict[str, "Node"]:
         """A mapping with any keys. A list stands for its items as keys, with nothing under them."""
         marks = self.node.start_mark, self.node.end_mark
-        if self.is_mapping or self.node.value == "":
+        if isinstance(self.node, yaml.MappingNode) or self.node.value == "":
             pairs = list(self.node.value)
         elif self.key == _ROOT:
             raise self.error(

@@ -89,6 +89,9 @@ def load(directory: Path) -> Variant:
     for key in ("field", "algorithm"):
         if key in keys and not _CPP_NAME.fullmatch(keys[key].text()):
             raise keys[key].error(f"{key} must be a C++ name, such as mine::Field")
+    for key, gap in (("ops", r"[\s,]"), ("libraries", r"[\s,]"), ("flags", r"\s-")):
+        if key in keys and keys[key].is_scalar and re.search(gap, keys[key].node.value):
+            raise keys[key].error(f"{key} needs a list, as [one, another]")
     ops = keys["ops"].fields(optional=OPERATIONS)
     if not ops:
         raise keys["ops"].error("ops is empty")

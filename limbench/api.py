@@ -1,7 +1,7 @@
 """The commands as functions, for notebooks. They work in the present directory, as those do."""
 
 import operator
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from enum import Enum
 from pathlib import Path
 from typing import Any, SupportsIndex
@@ -34,12 +34,12 @@ Result = int | tuple[int, ...] | bool | None
 def evaluate(
     variant: str | Path,
     op: str,
-    rows: Iterable[Operands],
+    rows: Iterable[Operands] | pd.DataFrame,
     params: Modulus | None = None,
     *,
     backend: str | None = None,
     binding: str | None = None,
-    b1: int | None = None,
+    b1: float | None = None,
 ) -> list[Result]:
     """One result for each row, which has the columns of `limbench eval` in order or by name.
 
@@ -49,6 +49,9 @@ def evaluate(
     chosen = operation(op)
     if params is None and Binding.ITEM not in chosen.bindings:
         raise UsageError(f"{op} needs params: a name such as p256, a modulus or a file")
+    if not isinstance(rows, Iterable) or isinstance(rows, Mapping | str | bytes):
+        raise UsageError("rows is a list of rows or a DataFrame, even if there is only one row")
+    each_row: Iterable[object] = rows.to_dict("records") if isinstance(rows, pd.DataFrame) else rows
     columns = [*chosen.inputs, *["m"] * (params is None)]
     with Evaluator(
         best.select(str(variant), paths.RESULTS),
@@ -56,10 +59,10 @@ def evaluate(
         None if params is None else parameters.resolve(_text(params)),
         backend=backend and one_of("back end", backend, BACKENDS),
         binding=binding_named(binding) if binding else None,
-        b1=b1,
+        b1=None if b1 is None else _whole("b1", b1),
     ) as evaluator:
         admitted = []
-        for index, row in enumerate(rows):
+        for index, row in enumerate(each_row):
             try:
                 admitted.append(evaluator.admit(_row(chosen, columns, row)))
             except OperandError as error:
@@ -99,7 +102,7 @@ def bench(
     """
     if not variants:
         raise UsageError("bench needs at least one variant")
-    sizes = list(map(operator.index, batch if isinstance(batch, Iterable) else [batch]))
+    sizes = [_whole("batch", n) for n in (batch if isinstance(batch, Iterable) else [batch])]
     if min(sizes, default=1) < 1:
         raise UsageError("a batch has at least one item")
     named = _texts(variants), _texts(op), _texts(params)
@@ -138,14 +141,32 @@ def _texts(values: Modulus | Iterable[Modulus]) -> list[str]:
     return [_text(value) for value in values]
 
 
-def _row(op: Operation, columns: list[str], row: Any) -> Row:
+def _whole(name: str, value: Any) -> int:
+    """People write a bound as 1e6."""
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    if not isinstance(value, SupportsIndex):
+        raise UsageError(f"{name} must be an integer, not {value!r}")
+    return operator.index(value)
+
+
+def _by_name(op: Operation, columns: list[str], row: Any) -> dict[str, Any]:
+    """A Series or a named tuple that names the columns is not taken in its own order."""
+    defaults = dict(op.defaults)
     if isinstance(row, Mapping):
-        given = {**dict(op.defaults), **row}
-    else:
-        listed = list(row) if isinstance(row, Iterable) and not isinstance(row, str) else [row]
-        if len(listed) != len(columns):
-            raise OperandError(", ".join(columns), f"these are needed, and it has {len(listed)}")
-        given = dict(zip(columns, listed, strict=True))
+        return {**defaults, **row}
+    labels = row.index if isinstance(row, pd.Series) else getattr(row, "_fields", ())
+    if set(columns) <= {*labels, *defaults}:
+        return {**defaults, **dict(zip(labels, row, strict=True))}
+    in_order = isinstance(row, Iterable) and not isinstance(row, str | bytes | Set)
+    listed = list(row) if in_order else [row]
+    if len(listed) != len(columns):
+        raise OperandError(", ".join(columns), f"these are needed, and it has {len(listed)}")
+    return dict(zip(columns, listed, strict=True))
+
+
+def _row(op: Operation, columns: list[str], row: Any) -> Row:
+    given = _by_name(op, columns, row)
     if "m" in given and "m" not in columns:
         raise OperandError("m", "the modulus is given by params already")
     values = {}

@@ -3,6 +3,7 @@
 import doctest
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import limbench
@@ -24,6 +25,21 @@ def test_python_integers_of_any_size(backend):
     assert limbench.evaluate("sos", "mul", iter(rows), "p256", backend=backend) == expected
 
 
+def test_a_frame_s_columns_go_by_their_names():
+    frame = pd.DataFrame({"note": ["first"], "b": [3], "a": [2**70]})
+    rows = [next(frame.itertuples()), frame.iloc[0], pd.Series([2**70, 3])]
+    assert limbench.evaluate("gmp", "sub", frame, "p256") == [2**70 - 3]
+    assert limbench.evaluate("gmp", "sub", rows, "p256") == [2**70 - 3] * 3
+    with pytest.raises(limbench.UsageError, match="a list of rows"):
+        limbench.evaluate("gmp", "sqr", {1: 2}, "p256")
+
+
+def test_a_bound_may_be_a_float_only_if_it_is_whole():
+    assert limbench.evaluate("gmp", "ecm", [], b1=1e3) == []
+    with pytest.raises(limbench.UsageError, match="b1 must be an integer"):
+        limbench.evaluate("gmp", "ecm", [], b1=2.5)
+
+
 @pytest.mark.slow
 def test_points_and_signatures():
     curve = params.resolve("p256").curve
@@ -40,6 +56,7 @@ def test_points_and_signatures():
     [
         ((1, 2.0), "row 1, b: it is a float"),
         ((1,), "row 1, a, b: these are needed"),
+        ({1, 2}, "row 1, a, b: these are needed"),
         ({"a": 1}, "row 1, b: it is missing"),
         ({"a": 1, "b": 2, "m": 7}, "given by params already"),
     ],

@@ -1,6 +1,7 @@
 """The readers of what people type, each without a library."""
 
 import re
+import shutil
 
 import pytest
 
@@ -172,6 +173,15 @@ def test_a_list_of_numbers_is_never_misread(saved):
 def test_an_experiment_without_cells_is_refused(saved):
     with refused("line 2: no variant takes"):
         experiments.load(str(saved("summary: none\nmatrices: []", "none.yaml")))
+
+
+@pytest.mark.parametrize("line", ["flags: -DONE -DTWO", "libraries: gmp m"])
+def test_a_manifest_s_list_is_not_taken_for_one_word(workdir, line):
+    directory = shutil.copytree(PLAIN_C, workdir / "mine")
+    with (directory / "variant.yaml").open("a") as file:
+        print(line, file=file)
+    with refused("needs a list"):
+        catalog.find("./mine")
 
 
 def test_a_near_miss_for_a_variant_says_what_is_needed(workdir):

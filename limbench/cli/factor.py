@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from limbench.cli import options
+from limbench.cli import completion, options
 from limbench.harness.errors import UsageError
 
 SETTINGS = {"ignore_unknown_options": True}
@@ -22,7 +22,7 @@ def factor(
     arguments: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="N...",
+            metavar="N",
             help="A number, or a file with one on each line; - is standard input.",
             show_default=False,
         ),
@@ -63,6 +63,7 @@ def factor(
             "--variant",
             metavar="VARIANT",
             help=f"May be best. Default: {_ON_GPU} on a GPU, else {_ON_CPU}.",
+            autocompletion=completion.variants,
         ),
     ] = None,
     backend: options.Backend = None,

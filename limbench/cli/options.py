@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 Variants = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[VARIANT]...",
+        metavar="VARIANT",
         help="NAME, NAME:knob=value,..., the path of a variant's directory, or best.",
         show_default=False,
         autocompletion=completion.variants,

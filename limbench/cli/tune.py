@@ -80,6 +80,7 @@ def _tell(tuning: "Tuning", start: float) -> None:
 def _conclude(tuning: "Tuning", backend: str) -> int:
     """Prints the ranking, and returns the exit status."""
     from limbench.harness.cells import cell_of
+    from limbench.harness.tuning.best import guards_timing
 
     verified, verdicts = tuning.verified, [trial.outcome.verdict for trial in tuning.trials]
     faults = [v for v in verdicts if v.status.failed and v.status is not Status.BUILD_FAILED]
@@ -101,6 +102,9 @@ def _conclude(tuning: "Tuning", backend: str) -> int:
         say(
             "`best` knows only the variants that `limbench list` shows. Put this one in ./variants."
         )
+    op = winner.problem.op
+    if not winner.configuration.constant_time(op.name) and guards_timing(op):
+        say("The winner is not constant-time, so its name is best:timing=variable.")
     return int(failed)
 
 
