@@ -1,11 +1,14 @@
 """The files that a translation unit reads, and digests of them."""
 
 import hashlib
+import os
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
+from stat import S_ISREG
 
 _INCLUDE = re.compile(r'^\s*#\s*include\s*["<]([^">\n]+)[">]', re.MULTILINE)
 _STRING_OR_COMMENT = re.compile(r'("(?:\\.|[^"\\\n])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
@@ -40,20 +43,32 @@ def digest(parts: Iterable[str]) -> str:
 def closure(text: str, search: Sequence[Path]) -> dict[Path, SourceFile]:
     """Every file that `text` may include from these directories, whatever its conditionals say."""
     found: dict[Path, SourceFile] = {}
-    pending = [(name, list(search)) for name in _INCLUDE.findall(text)]
-    sought: set[tuple[str | Path, ...]] = set()
+    # The report does this for hundreds of libraries, and pathlib would take most of its time.
+    roots = tuple(str(place.absolute()) for place in search)
+    pending = [(name, roots) for name in _INCLUDE.findall(text)]
     while pending:
-        name, places = pending.pop()
-        if (name, *places) in sought:
+        if (file := _first_file(*pending.pop())) is None:
             continue
-        sought.add((name, *places))
-        path = next((path for place in places if (path := place / name).is_file()), None)
-        if path is None or (path := path.resolve()) in found:
-            continue
-        stat = path.stat()
-        found[path] = _read(path, stat.st_ctime_ns, stat.st_size)
-        pending += [(inner, [path.parent, *search]) for inner in found[path].includes]
+        name, status = file
+        if (path := _resolved(name, status.st_dev, status.st_ino, status.st_ctime_ns)) not in found:
+            found[path] = _read(path, status.st_ctime_ns, status.st_size)
+            places = (str(path.parent), *roots)
+            pending += [(inner, places) for inner in found[path].includes]
     return found
+
+
+def _first_file(name: str, places: Iterable[str]) -> tuple[str, os.stat_result] | None:
+    for place in places:
+        file = name if name.startswith("/") else f"{place}/{name}"
+        with suppress(OSError, ValueError):
+            if S_ISREG((status := os.stat(file)).st_mode):  # noqa: PTH116
+                return file, status
+    return None
+
+
+@lru_cache(maxsize=4096)
+def _resolved(file: str, _device: int, _inode: int, _changed: int) -> Path:
+    return Path(file).resolve()
 
 
 @lru_cache(maxsize=4096)
