@@ -1,6 +1,9 @@
 """Where the package keeps its data, and where commands write."""
 
+import atexit
 import os
+import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,10 +16,25 @@ INCLUDE = (PACKAGE / "harness" / "include").resolve()
 
 RESULTS = Path("results")
 
+_temporary: list[Path] = []
+
 
 def cache() -> Path:
     """The directory of built libraries. It may be copied to another machine, or deleted."""
     return Path(os.environ.get("LIMBENCH_CACHE") or "build/cache").resolve()
+
+
+def temporary_directory() -> Path:
+    """A new one, which lasts as long as this process."""
+    _temporary.append(directory := Path(tempfile.mkdtemp(prefix="limbench-")))
+    return directory
+
+
+@atexit.register
+def remove_temporary_directories() -> None:
+    """They may hold gigabytes, so whoever leaves by os._exit calls this first."""
+    while _temporary:
+        shutil.rmtree(_temporary.pop(), ignore_errors=True)
 
 
 @contextmanager

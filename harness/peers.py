@@ -28,9 +28,7 @@ def cells_beside(directory: Path, ours: Sequence[Cell]) -> list[Cell]:
         raise UsageError(f"{directory}: a peer's manifest must give its peer_version")
     cells = []
     for problem in dict.fromkeys(cell.problem for cell in ours):
-        each = problem.binding is Binding.ITEM
-        bindings = [b for b in problem.op.bindings if (b is Binding.ITEM) == each]
-        cells += expand(selection, problem.op, problem.params, bindings, every=True)
+        cells += expand(selection, problem.op, problem.params, problem.rival_bindings, every=True)
     return [cell for cell in dict.fromkeys(cells) if cell.refusal() is None]
 
 

@@ -150,6 +150,12 @@ class Problem:
         """The request's parameters."""
         return self.op.family.shared(self)
 
+    @property
+    def rival_bindings(self) -> tuple[Binding, ...]:
+        """A modulus for each item is other work than a shared one, so the two never compete."""
+        each = self.binding is Binding.ITEM
+        return tuple(b for b in self.op.bindings if (b is Binding.ITEM) == each)
+
     def answer(self, row: Row, steps: int = 1) -> Row | None:
         return self.op.answer(self, row, steps)
 

@@ -1,14 +1,24 @@
-"""Python's arithmetic on every core."""
+"""Other Python processes: one that runs a module of ours, and arithmetic on every core."""
 
 import multiprocessing
+import os
 import signal
+import sys
 import warnings
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
+from limbench.harness import paths
 from limbench.harness.progress import cores
 
 Outcome = TypeVar("Outcome")
+
+
+def python_running(module: str, **variables: str) -> tuple[list[str], dict[str, str]]:
+    """A command and its environment. It finds this very package, installed or not."""
+    search = [str(paths.PACKAGE.parent), *filter(None, [os.environ.get("PYTHONPATH")])]
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(search), **variables}
+    return [sys.executable, "-P", "-m", module], environment
 
 
 def across_cores(

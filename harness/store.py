@@ -82,12 +82,23 @@ def seal(directory: Path, manifest: Record, files: Mapping[str, str]) -> Path:
             (unsealed / name).chmod(0o444)
         directory.parent.mkdir(exist_ok=True)
         target, attempt = directory, 1
-        while target.exists():
+        while not _moved(unsealed, target):
             attempt += 1
             target = directory.with_name(f"{directory.name}-{attempt}")
-        return unsealed.rename(target)
+        return target
     finally:
         shutil.rmtree(unsealed, ignore_errors=True)
+
+
+def _moved(directory: Path, target: Path) -> bool:
+    """False if the name is taken. To ask beforehand would race with a job on another GPU."""
+    try:
+        directory.rename(target)
+    except OSError:
+        if not target.exists():
+            raise
+        return False
+    return True
 
 
 def _checksum(data: bytes) -> str:
@@ -125,6 +136,10 @@ class Run:
         if _checksum(data) != self.manifest["files"][name]:
             raise self._damaged(f"{name} has changed since it was stored")
         return data.decode()
+
+    def rows(self, name: str) -> list[dict[str, str]]:
+        """A CSV file, as text. Empty if the run was made without it."""
+        return list(csv.DictReader(io.StringIO(self.text(name) or "")))
 
     def _bytes(self, name: str) -> bytes:
         try:

@@ -1,17 +1,15 @@
 """A library in a child process, so that its crash or hang costs one cell and no more."""
 
-import os
 import signal
 import subprocess
-import sys
 import weakref
 from collections.abc import Callable, Sequence
 from multiprocessing import Pipe
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
-from limbench.harness import paths
 from limbench.harness.build import Recipe, build
 from limbench.harness.errors import Status, VariantError
+from limbench.harness.processes import python_running
 from limbench.harness.session import Session
 
 Arguments = ParamSpec("Arguments")
@@ -31,14 +29,14 @@ class Worker:
         build(recipe)
         self.time_limit = max(time_limit, _START_SECONDS)
         self._connection, theirs = Pipe()
-        search = [str(paths.PACKAGE.parent), *filter(None, [os.environ.get("PYTHONPATH")])]
+        python, environment = python_running(Session.__module__, OMP_NUM_THREADS="1")
         with theirs:
             self._process = subprocess.Popen(
-                [*under, sys.executable, "-P", "-m", Session.__module__, str(theirs.fileno())],
+                [*under, *python, str(theirs.fileno())],
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.PIPE,
                 stdout=2,  # a library's printf must not land among the data
-                env={**os.environ, "PYTHONPATH": os.pathsep.join(search), "OMP_NUM_THREADS": "1"},
+                env=environment,
             )
         self._kill = weakref.finalize(self, _stop, self._process)
         try:

@@ -6,7 +6,6 @@ its digest. They are made on every core, once for each command, and kept in temp
 """
 
 import random
-import tempfile
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -15,6 +14,7 @@ from typing import Any
 import gmpy2
 import numpy as np
 
+from limbench.harness import paths
 from limbench.harness.numbers import to_words
 from limbench.harness.problems import Operation
 from limbench.harness.processes import across_cores
@@ -38,14 +38,9 @@ def columns(op: Operation, curve: Curve, words: int, count: int) -> dict[int, Pa
     return dict(enumerate(_made[kind, curve][1], first))
 
 
-@cache
-def _scratch() -> "tempfile.TemporaryDirectory[str]":
-    return tempfile.TemporaryDirectory(prefix="limbench-")
-
-
 def _make(kind: str, curve: Curve, shape: tuple[int, int, int]) -> list[Path]:
     width, count, words = shape
-    directory = Path(tempfile.mkdtemp(dir=_scratch().name))
+    directory = paths.temporary_directory()
     files = [directory / f"{column}.npy" for column in range(width)]
     for file in files:
         np.lib.format.open_memmap(file, "w+", np.uint32, (count, words))

@@ -1,14 +1,13 @@
 """Curves to check ECM on, and curves to time it on."""
 
 import random
-import tempfile
 from functools import cache
 from pathlib import Path
 
 import gmpy2
 import numpy as np
 
-from limbench.harness import operands
+from limbench.harness import operands, paths
 from limbench.harness.ecm.edwards import coefficient_d, lcm_up_to
 from limbench.harness.numbers import Words, to_words
 from limbench.harness.problems import Binding, Form, Problem, Row
@@ -140,7 +139,7 @@ def timed_columns(problem: Problem, count: int) -> dict[int, Path]:
     key = problem.params.p, problem.binding
     if _made.get(key, (0,))[0] < count:
         pieces = [(problem, at, min(_PIECE, count - at)) for at in range(0, count, _PIECE)]
-        directory = Path(tempfile.mkdtemp(dir=_scratch().name))
+        directory = paths.temporary_directory()
         files = [directory / f"{name}.npy" for name in problem.columns]
         for file, *parts in zip(files, *across_cores(_piece, pieces), strict=True):
             np.save(file, np.concatenate(parts))
@@ -156,8 +155,3 @@ def _piece(problem: Problem, start: int, count: int) -> list[Words]:
     else:
         rows = [ordinary(problem.params.p, rng) for _ in range(count)]
     return [to_words(column, problem.params.words) for column in zip(*rows, strict=True)]
-
-
-@cache
-def _scratch() -> "tempfile.TemporaryDirectory[str]":
-    return tempfile.TemporaryDirectory(prefix="limbench-")

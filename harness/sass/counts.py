@@ -1,6 +1,5 @@
 """The instructions of one operation of one cell."""
 
-import csv
 import json
 from collections import Counter
 from contextlib import suppress
@@ -123,7 +122,7 @@ def with_executed(record: dict[str, Any], results: Path) -> dict[str, Any]:
     for run in map(store.Run, [] if record["static"] else reversed(store.directories(results))):
         stored = (each for each in run.manifest["configurations"] if same <= each.items())
         if any(each["sass_hash"] == record["sass_hash"] for each in stored):
-            for row in csv.DictReader((run.text("counters.csv") or "").splitlines()):
+            for row in run.rows("counters.csv"):
                 if same <= row.items():
                     return {**record, "executed": float(row["executed"])}
     return record

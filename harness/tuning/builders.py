@@ -14,9 +14,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
-from limbench.harness import paths
 from limbench.harness.build import Recipe, build
 from limbench.harness.errors import Status, UsageError, VariantError
+from limbench.harness.processes import python_running
 
 _BUILD_FAILED, _BAD_USAGE = 1, 2
 
@@ -64,17 +64,12 @@ class Builders:
             self._signal(signal.SIGCONT)
 
     def _start(self, recipe: Recipe) -> None:
-        search = [str(paths.PACKAGE.parent), *filter(None, [os.environ.get("PYTHONPATH")])]
         scratch = Path(tempfile.mkdtemp(dir=self._scratch.name))
+        python, environment = python_running(__name__, TMPDIR=str(scratch))
         (scratch / "recipe").write_bytes(pickle.dumps(recipe))
         with (scratch / "recipe").open("rb") as given, (scratch / "log").open("wb") as log:
             process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__],
-                stdin=given,
-                stdout=log,
-                stderr=log,
-                process_group=0,
-                env={**os.environ, "PYTHONPATH": os.pathsep.join(search), "TMPDIR": str(scratch)},
+                python, stdin=given, stdout=log, stderr=log, process_group=0, env=environment
             )
         self._running[recipe] = process, scratch / "log"
 
