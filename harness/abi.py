@@ -178,7 +178,9 @@ class Library:
             raise _unusable(f"lacks {', '.join(missing)} in its table")
 
     def describe(self) -> Description:
-        raw = _Description.from_address(self.table.describe())
+        if not (address := self.table.describe()):
+            raise _unusable("returns no description")
+        raw = _Description.from_address(address)
         operations = tuple(_text(raw.operations).split())
         return Description(raw.device, _text(raw.name), operations, raw.limb_bits, raw.radix_bits)
 

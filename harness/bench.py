@@ -60,6 +60,12 @@ class Outcome:
     def timers_of(self, figure: Figure) -> list[Timer]:
         return [timer for timer in self.timers if timer.figure is figure]
 
+    def check(self, worker: Worker) -> None:
+        """The whole check, in the library that is to be timed. It raises, so it is `at_stake`."""
+        problem = self.cell.problem
+        self.verdict = Verdict(self.cell, Status.OK, items=check.check(worker, problem))
+        self.kernel = worker.call(Session.kernel, problem.op.name)
+
     @contextmanager
     def at_stake(self) -> Iterator[None]:
         """A failure in the block settles this cell, and no other."""
@@ -100,10 +106,8 @@ def _compare(rivals: list[Outcome], gpu: Gpu | None, method: Method) -> None:
         def start(outcome: Outcome) -> None:
             with outcome.at_stake():
                 recipe = recipe_for(outcome.cell, gpu.arch if gpu else HOST)
-                worker = outcome.worker = stack.enter_context(Worker(recipe, method.time_limit))
-                items = check.check(worker, outcome.cell.problem)
-                outcome.kernel = worker.call(Session.kernel, outcome.cell.problem.op.name)
-                outcome.verdict = Verdict(outcome.cell, Status.OK, items=items)
+                outcome.worker = stack.enter_context(Worker(recipe, method.time_limit))
+                outcome.check(outcome.worker)
 
         in_parallel(None, start, rivals)
         for outcome in rivals:
@@ -131,6 +135,7 @@ def wave_of(cell: Cell, kernel: Kernel, gpu: Gpu | None) -> int:
 
 
 def take_rounds(rivals: list[Outcome], rounds: int) -> None:
+    """Each timer's last sample is the verified one."""
     turns = [(outcome, timer) for outcome in rivals for timer in outcome.timers]
     wanted = {id(timer): rounds for _, timer in turns}
     shuffler = random.Random(0)
@@ -142,7 +147,7 @@ def take_rounds(rivals: list[Outcome], rounds: int) -> None:
                     if number == 0 and timer.seconds == 0:
                         timer.run()  # warm up
                     if number == 0 and timer.seconds > _SLOW_SECONDS:
-                        wanted[id(timer)] = _SLOW_ROUNDS
+                        wanted[id(timer)] = min(rounds, _SLOW_ROUNDS)
                     timer.take_sample(verified=number == wanted[id(timer)] - 1)
 
 

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from limbench.harness import check, ledgers, paths, statistics, toolchain
+from limbench.harness import ledgers, paths, statistics, toolchain
 from limbench.harness.bench import Method, Outcome
 from limbench.harness.build import Recipe, build, recipe_for
 from limbench.harness.cells import Cell, Verdict
@@ -127,8 +127,7 @@ def measure(
     def check_first(outcome: Outcome) -> None:
         recipe = recipe_for(outcome.cell, target)
         with outcome.at_stake(), Worker(recipe, method.time_limit) as worker:
-            items = check.check(worker, outcome.cell.problem)
-            outcome.verdict = Verdict(outcome.cell, Status.OK, items=items)
+            outcome.check(worker)
 
     def work_of(outcome: Outcome) -> tuple[str, str]:
         return outcome.cell.problem.op.name, outcome.cell.problem.params.name

@@ -112,7 +112,8 @@ def _launch_each(outcomes: Sequence[Outcome], arch: str, under: list[str]) -> li
             worker.load(recipe_for(outcome.cell, arch))
             timer = max(outcome.timers_of(Figure.THROUGHPUT), key=lambda each: each.batch)
             # The profiler runs it about ten times, so it gets the fewer waves of the round trip.
-            (batch,) = (each.batch for each in outcome.timers_of(Figure.END_TO_END))
+            # A cell whose launches are very long has none.
+            batch = next(iter(outcome.timers_of(Figure.END_TO_END)), timer).batch
             load, _ = load_for(timer.problem, form_of(worker), batch)
             job = worker.call(Session.open, request_for(timer.problem, batch), load)
             chain = max(timer.launch.chain, _MIN_CHAIN) if timer.problem.op.chained else 1

@@ -14,15 +14,43 @@ from limbench import __version__
 from limbench.harness import paths, statistics
 from limbench.harness.bench import Outcome
 from limbench.harness.build import HOST, recipe_for
-from limbench.harness.gpu import Gpu
+from limbench.harness.check import backend_of
+from limbench.harness.gpu import Gpu, slug
 from limbench.harness.progress import cores
+from limbench.harness.store import KEY, MEASUREMENT_COLUMNS, Record, csv_text
 from limbench.harness.store import NO_GPU as NO_GPU
-from limbench.harness.store import Record
 from limbench.harness.telemetry import Sensors
 from limbench.harness.timing import Figure, Timer
 
 _DISTURBED = 0.05
 """A sample this far from the median is flagged. It is kept all the same."""
+
+
+def name_of(gpu: Gpu | None) -> str:
+    return gpu.name if gpu else NO_GPU
+
+
+def place(results: Path, gpu: Gpu | None, started: datetime, subject: str) -> Path:
+    leaf = f"{started:%Y%m%dT%H%M%SZ}-{re.sub(r'[^A-Za-z0-9]+', '-', subject)}"
+    return results / (slug(gpu.name) if gpu else "cpu") / leaf
+
+
+def files(
+    outcomes: Sequence[Outcome],
+    gpu: Gpu | None,
+    peer_figures: Sequence[Record] = (),
+    more_samples: Sequence[Record] = (),
+) -> dict[str, str]:
+    """Those that every run and every tuning has."""
+    measurements = [row for outcome in outcomes for row in measurement_rows(outcome, gpu)]
+    measurements += [{**row, "gpu": name_of(gpu)} for row in peer_figures]
+    samples = [row for outcome in outcomes for row in sample_rows(outcome)]
+    backend = backend_of(gpu.arch if gpu else HOST)
+    return {
+        "measurements.csv": csv_text(measurements, MEASUREMENT_COLUMNS),
+        "samples.csv": csv_text([*samples, *more_samples], KEY),
+        "cells.csv": csv_text(outcome.verdict.as_row(backend) for outcome in outcomes),
+    }
 
 
 def measurement_rows(outcome: Outcome, gpu: Gpu | None) -> Iterator[Record]:
@@ -44,7 +72,7 @@ def measurement_rows(outcome: Outcome, gpu: Gpu | None) -> Iterator[Record]:
         yield {
             **cell.key,
             "bits": cell.problem.params.bits,
-            "gpu": gpu.name if gpu else NO_GPU,
+            "gpu": name_of(gpu),
             "batch": timer.batch,
             "ops_per_s": rate.value,
             "ci_low": rate.low,
@@ -112,7 +140,7 @@ def manifest(
         "created": started.isoformat(timespec="milliseconds"),
         "limbench": __version__,
         "commit": _commit(),
-        "gpu": gpu.name if gpu else NO_GPU,
+        "gpu": name_of(gpu),
         "arch": gpu and gpu.arch,
         "multiprocessors": gpu and gpu.multiprocessors,
         "driver": gpu and Sensors().driver_version(),

@@ -1,9 +1,8 @@
 """Making a stored run: build, reserve the device, measure, count, and seal."""
 
 import json
-import re
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -25,6 +24,7 @@ from limbench.harness.bench import Method, Outcome
 from limbench.harness.build import HOST
 from limbench.harness.cells import Cell, Verdict, require_supported
 from limbench.harness.errors import Status, UsageError, VariantError
+from limbench.harness.gpu import Gpu
 from limbench.harness.progress import in_parallel, say
 from limbench.harness.sass.counts import count
 from limbench.harness.store import Record
@@ -55,72 +55,63 @@ def make_run(
     figures = [row for path in peer_paths if not path.is_dir() for row in peers.read_figures(path)]
     cells = [*cells, *beside]
     require_distinct(cells)
-    on_gpu = any(cell.configuration.variant.on_gpu and not cell.refusal() for cell in cells)
-    instead = "Only variants for the CPU, such as gmp, can be timed here; check needs no GPU."
-    device = gpu.require(instead) if on_gpu else gpu.find()
-    gpu_name = device.name if device else store.NO_GPU
-    if other := next((row["gpu"] for row in figures if row.get("gpu", gpu_name) != gpu_name), None):
-        raise UsageError(f"a peer's figure is from {other}, and this run's GPU is {gpu_name}")
+    device = device_for(
+        cells, "Only variants for the CPU, such as gmp, can be timed here; check needs no GPU."
+    )
+    _require_same_gpu(figures, device)
     require_writable(results)
 
     target = device.arch if device else HOST
-    built = check.build_all(cells, target)
-    notes: list[str] = []
-    files: dict[str, str] = {}
+    probing = any(_has_kernel(cell) for cell in cells if cell not in block_sizes)
+    with gpu.sharing_cores(device):
+        built = check.build_all(cells, target)
+        if probing:
+            pipes.prepare(target)
     launched = [verdict for verdict in built if verdict.cell not in block_sizes]
     applied = [verdict for verdict in built if verdict.cell in block_sizes]
-    probing = on_gpu and bool(launched)
-    if probing:
-        pipes.prepare(target)
-    with gpu.reserved(device, alone=True):
+    times_cpu = with_openssl or bool(applied) or any(c.configuration.device != "gpu" for c in cells)
+    notes: list[str] = []
+    with gpu.reserved(device, alone=True, times_cpu=times_cpu):
         started = datetime.now(UTC)
         timed = bench.measure(launched, device, method)
         in_blocks, block_times = blocks.measure(applied, block_sizes, target, method)
         outcomes = [*timed, *in_blocks]
-        shortage = next((outcome.shortage for outcome in outcomes if outcome.shortage), "")
-        if shortage and not any(outcome.ok for outcome in outcomes):
-            raise UsageError(shortage)
-        if all(outcome.verdict.status is Status.UNSUPPORTED for outcome in outcomes):
-            raise UsageError(outcomes[0].verdict.detail)
+        _require_something_to_store(outcomes)
         if with_openssl:
             figures += openssl.measure((cell.problem for cell in cells), notes)
-        if probing:
-            try:
-                files["pipes.csv"] = store.csv_text(pipes.measure(target))
-            except (UsageError, VariantError) as error:
-                notes.append(f"No pipe rates: {error}.")
-        if profile:
-            try:
-                if rows := counters.profile(timed, target):
-                    files["counters.csv"] = store.csv_text(rows)
-            except UsageError as error:
-                notes.append(f"No counters: {error}.")
+        tables: dict[str, Sequence[Record]] = {
+            "pipes.csv": _pipe_rates(target, notes) if probing else [],
+            "counters.csv": _counters(timed, target, notes) if profile else [],
+            "blocks.csv": [each.as_row() for each in block_times],
+            sustain.FILE_NAME: [row for outcome in timed for row in _sustained_rows(outcome)],
+        }
     if method.energy and not any(outcome.ops_per_joule for outcome in outcomes):
         notes.append("No energy figures: they need a GPU with NVML's energy counter.")
-
-    sass = _count_instructions(timed, target, notes)
-    own = [row for outcome in outcomes for row in recording.measurement_rows(outcome, device)]
-    measurements = [*own, *({**row, "gpu": gpu_name} for row in figures)]
-    samples = [row for outcome in outcomes for row in recording.sample_rows(outcome)]
-    if block_times:
-        files["blocks.csv"] = store.csv_text(each.as_row() for each in block_times)
-        samples += [row for each in block_times for row in each.sample_rows()]
-    if loads := [(each.cell, *load) for each in timed for load in each.sustained.items()]:
-        files[sustain.FILE_NAME] = store.csv_text(row for x in loads for row in sustain.rows(*x))
-    verdicts = [outcome.verdict for outcome in outcomes]
-    backend = check.backend_of(target)
-    files |= {
-        "measurements.csv": store.csv_text(measurements, store.MEASUREMENT_COLUMNS),
-        "samples.csv": store.csv_text(samples, store.KEY),
-        "cells.csv": store.csv_text(verdict.as_row(backend) for verdict in verdicts),
-        "sass.json": "[\n" + ",\n".join(map(json.dumps, sass)) + "\n]\n",
-    }
+    with gpu.sharing_cores(device):
+        sass = _count_instructions(timed, target, notes)
     for note in notes:
         say(note)
+
+    block_samples = [row for each in block_times for row in each.sample_rows()]
+    files = {name: store.csv_text(rows) for name, rows in tables.items() if rows}
+    files |= recording.files(outcomes, device, figures, block_samples)
+    files["sass.json"] = "[\n" + ",\n".join(map(json.dumps, sass)) + "\n]\n"
     manifest = {"name": name, "notes": notes, **recording.manifest(outcomes, sass, device, started)}
-    leaf = f"{started:%Y%m%dT%H%M%SZ}-{re.sub(r'[^A-Za-z0-9]+', '-', name)}"
-    directory = results / (gpu.slug(device.name) if device else "cpu") / leaf
-    return Made(verdicts, store.seal(directory, manifest, files), backend, bool(shortage))
+    return Made(
+        [outcome.verdict for outcome in outcomes],
+        store.seal(recording.place(results, device, started, name), manifest, files),
+        check.backend_of(target),
+        any(outcome.shortage for outcome in outcomes),
+    )
+
+
+def device_for(cells: Sequence[Cell], instead: str) -> Gpu | None:
+    """The GPU that a run is filed under. If the cells need one and there is none, say `instead`."""
+    return gpu.require(instead) if any(map(_has_kernel, cells)) else gpu.find()
+
+
+def _has_kernel(cell: Cell) -> bool:
+    return cell.configuration.variant.on_gpu and not cell.refusal()
 
 
 def require_distinct(cells: Sequence[Cell]) -> None:
@@ -140,6 +131,42 @@ def require_writable(results: Path) -> None:
         tempfile.TemporaryFile(dir=nearest).close()
     except OSError as error:
         raise UsageError(f"cannot store a run under {results}: {error.strerror}") from None
+
+
+def _require_same_gpu(figures: Sequence[Record], device: Gpu | None) -> None:
+    ours = recording.name_of(device)
+    if other := next((row["gpu"] for row in figures if row.get("gpu", ours) != ours), None):
+        raise UsageError(f"a peer's figure is from {other}, and this run's GPU is {ours}")
+
+
+def _require_something_to_store(outcomes: Sequence[Outcome]) -> None:
+    """A failure is worth storing. That the request does not fit this machine is not."""
+    shortage = next((outcome.shortage for outcome in outcomes if outcome.shortage), "")
+    if shortage and not any(outcome.ok or outcome.verdict.status.failed for outcome in outcomes):
+        raise UsageError(shortage)
+    if all(outcome.verdict.status is Status.UNSUPPORTED for outcome in outcomes):
+        raise UsageError(outcomes[0].verdict.detail)
+
+
+def _pipe_rates(arch: str, notes: list[str]) -> Sequence[Record]:
+    try:
+        return pipes.measure(arch)
+    except (UsageError, VariantError) as error:
+        notes.append(f"No pipe rates: {error}.")
+        return []
+
+
+def _counters(outcomes: Sequence[Outcome], arch: str, notes: list[str]) -> Sequence[Record]:
+    try:
+        return counters.profile(outcomes, arch)
+    except UsageError as error:
+        notes.append(f"No counters: {error}.")
+        return []
+
+
+def _sustained_rows(outcome: Outcome) -> Iterator[Record]:
+    for batch, stretches in outcome.sustained.items():
+        yield from sustain.rows(outcome.cell, batch, stretches)
 
 
 def _count_instructions(outcomes: Sequence[Outcome], arch: str, notes: list[str]) -> list[Record]:

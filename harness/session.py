@@ -8,9 +8,10 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -42,6 +43,10 @@ class _Loaded:
     items: Items
     results: Items
 
+    def enqueue(self, launch: Launch, launches: int) -> None:
+        for _ in range(launches):
+            self.job.launch(launch)
+
 
 class Session:
     def __init__(self) -> None:
@@ -63,13 +68,12 @@ class Session:
 
     def compute(self, request: Request, batches: Sequence[tuple[Items, Launch]]) -> list[Items]:
         """The results of each batch in turn, all in one job."""
-        job = abi.Job(self._library, request)
         results = []
-        for items, launch in batches:
-            job.upload(items)
-            job.launch(launch)
-            results.append(job.download())
-        job.close()
+        with closing(abi.Job(self._library, request)) as job:
+            for items, launch in batches:
+                job.upload(items)
+                job.launch(launch)
+                results.append(job.download())
         return results
 
     def profile(self, request: Request, batches: Sequence[Items]) -> list[Items]:
@@ -116,22 +120,24 @@ class Session:
 
     def time_launch(self, number: int, launch: Launch, launches: int = 1) -> Sample:
         """Of so many in a row."""
-        job = self._jobs[number].job
-
-        def enqueue() -> None:
-            for _ in range(launches):
-                job.launch(launch)
-
+        enqueue = partial(self._jobs[number].enqueue, launch, launches)
         if self._watch is None:
-            start = time.perf_counter()
-            enqueue()
-            return Sample(time.perf_counter() - start)
+            return Sample(_seconds_of(enqueue))
         self._watch.start(enqueue)
         reading = self._sensors.read()  # while the kernel runs
         seconds = self._watch.seconds()
         if self._watch.seconds_until_idle() > max(_STRAY_SECONDS, 10 * seconds):
             raise VariantError(Status.WRONG, "it works on another stream than the one it is given")
         return Sample(seconds, reading)
+
+    def seconds_left(self, number: int) -> float:
+        """How long the work goes on after a launch that was timed by the wall clock."""
+        if self._watch:
+            return 0.0
+        loaded = self._jobs[number]
+        download = partial(loaded.job.download, loaded.results)
+        waiting_and_copying = _seconds_of(download)
+        return max(0.0, waiting_and_copying - _seconds_of(download))
 
     def time_round_trip(self, number: int, launch: Launch) -> Sample:
         """From host memory to host memory."""
@@ -144,15 +150,9 @@ class Session:
 
     def joules(self, number: int, launch: Launch, launches: int) -> float | None:
         """For one launch, from so many in a row. None without an energy counter."""
-        job = self._jobs[number].job
         if self._watch is None:
             return None
-
-        def enqueue() -> None:
-            for _ in range(launches):
-                job.launch(launch)
-
-        self._watch.start(enqueue)
+        self._watch.start(partial(self._jobs[number].enqueue, launch, launches))
         watts = self._sensors.mean_watts(self._watch.running)
         seconds = self._watch.seconds()
         return watts and watts * seconds / launches
@@ -174,6 +174,12 @@ class Session:
     @cached_property
     def _sensors(self) -> Sensors:
         return Sensors()
+
+
+def _seconds_of(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
 
 
 def _die_with_parent() -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import lru_cache
+from statistics import median
 
 from limbench.harness.abi import Device, Launch
 from limbench.harness.check import form_of
@@ -27,6 +28,8 @@ _MAX_CHAIN = 1 << 19
 _BLOCK_THREADS = (128, 256, 64, 512)
 _THREADS_PER_SM = (512, 256)
 _WORTH_A_CHANGE = 0.998
+_SLOWEST_AFRESH, _ATTEMPTS = 3, 5
+"""How many times longer than the others a verified launch may take, and how often it may try."""
 
 
 class Figure(StrEnum):
@@ -107,11 +110,27 @@ class Timer:
 
     def take_sample(self, *, verified: bool) -> None:
         """A verified sample starts from poisoned results, and its own results are checked."""
-        if verified:
-            self.poison()
-        self.samples.append(self.run())
+        self.samples.append(self._run_afresh() if verified else self.run())
         if verified:
             self.verify("the timed launch")
+
+    def _run_afresh(self) -> Sample:
+        """It vouches for the unchecked launches only if it takes about as long as they do."""
+        usual = median([sample.seconds for sample in self.samples] or [self.seconds])
+        for _ in range(_ATTEMPTS):
+            self.poison()
+            sample = self.run()
+            if self.figure is Figure.END_TO_END:  # each of those starts from an upload
+                return sample
+            spent = sample.seconds + self.worker.call(Session.seconds_left, self.job)
+            if spent < _SLOWEST_AFRESH * usual + SHORTEST:
+                return sample
+            usual = self.run().seconds  # the machine may have grown busier
+        raise VariantError(
+            Status.WRONG,
+            f"a launch takes {1000 * usual:.3g} ms, but new items take {1000 * spent:.3g} ms: "
+            "it skips work when it is repeated, or returns before the work is done",
+        )
 
     def verify(self, what: str) -> None:
         """Raises unless the job holds right results."""

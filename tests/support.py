@@ -3,8 +3,10 @@
 import csv
 import os
 import shutil
+import signal
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -32,6 +34,21 @@ def limbench(*arguments, stdin=None, expect=0, env=None):
     assert "Traceback" not in done.stderr
     assert done.returncode == expect, done.stderr
     return done
+
+
+@contextmanager
+def running(*arguments):
+    """The command, meanwhile. It hears Ctrl-C even under nohup, and does not outlive the test."""
+    with subprocess.Popen(
+        [sys.executable, "-m", "limbench", *map(str, arguments)],
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
 
 
 def assert_right(cells, target):

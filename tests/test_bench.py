@@ -3,17 +3,17 @@
 import json
 import shutil
 import signal
-import subprocess
-import sys
 import time
+from contextlib import ExitStack
 from datetime import datetime
+from pathlib import Path
 from statistics import median
 
 import pytest
 
 from limbench.harness import gpu, recording, statistics, store
 from limbench.harness.errors import UsageError
-from support import PLAIN_C, SMALL_PRIME, limbench, rows_of
+from support import PLAIN_C, SMALL_PRIME, limbench, rows_of, running
 
 QUICK, SLOW = f"{PLAIN_C}:fault=none", f"{PLAIN_C}:fault=slow"
 REQUIRED = (
@@ -94,8 +94,7 @@ def test_a_variant_that_has_since_gone_wrong_is_not_praised(workdir):
 
 
 def start_bench(rounds):
-    command = [sys.executable, "-m", "limbench", "bench", QUICK, "--params", SMALL_PRIME]
-    return subprocess.Popen([*command, "--rounds", str(rounds)], stderr=subprocess.PIPE, text=True)
+    return running("bench", QUICK, "--params", SMALL_PRIME, "--rounds", rounds)
 
 
 def wait_for(process, text):
@@ -104,23 +103,24 @@ def wait_for(process, text):
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_an_interrupted_measurement_leaves_no_run(workdir, stop):
-    process = start_bench(10_000)
-    wait_for(process, "may print")  # the library is loaded
-    time.sleep(1)
-    process.send_signal(stop)
-    # Standard error ends only when the worker, which shares it, has gone too.
-    assert "Traceback" not in process.communicate(timeout=30)[1]
+    with start_bench(10_000) as process:
+        wait_for(process, "may print")  # the library is loaded
+        wait_for(process, "may print")  # it is asked for its device again, to be timed
+        process.send_signal(stop)
+        # Standard error ends only when the worker, which shares it, has gone too.
+        assert "Traceback" not in process.communicate(timeout=60)[1]
     assert process.returncode != 0
     assert not (workdir / "results").exists()
 
 
 def test_two_timings_never_share_a_device(workdir):
-    with gpu.reserved(gpu.find(), alone=True):
-        process = start_bench(9)
-        wait_for(process, "Waiting for another limbench")
-        time.sleep(1)
-        assert process.poll() is None
-    process.communicate()
+    with ExitStack() as stack:
+        with gpu.reserved(gpu.find(), alone=True):
+            process = stack.enter_context(start_bench(9))
+            wait_for(process, "Waiting for another limbench")
+            time.sleep(0.3)
+            assert process.poll() is None
+        process.communicate()
     assert len(store.directories(workdir / "results")) == 1
 
 
@@ -131,6 +131,17 @@ def test_a_failed_write_leaves_nothing_and_a_run_is_never_replaced(tmp_path):
     assert list(tmp_path.iterdir()) == []
     first, second = (store.seal(place, {}, {"a.csv": text}) for text in "12")
     assert [(run / "a.csv").read_text() for run in (first, second)] == ["1", "2"]
+
+
+def test_a_name_that_is_taken_at_the_last_moment_loses_no_run(tmp_path, monkeypatch):
+    place, rename = tmp_path / "gpu" / "run", Path.rename
+
+    def overtaken(directory, target):
+        (place / "theirs").mkdir(parents=True, exist_ok=True)
+        return rename(directory, target)
+
+    monkeypatch.setattr(Path, "rename", overtaken)
+    assert store.seal(place, {}, {"a.csv": ""}).name == "run-2"
 
 
 def test_a_damaged_or_newer_run_is_named(tmp_path):

@@ -2,8 +2,6 @@
 
 import shutil
 import signal
-import subprocess
-import sys
 import time
 from contextlib import ExitStack
 from datetime import UTC, datetime
@@ -26,7 +24,7 @@ from limbench.harness.timing import Figure
 from limbench.harness.tuning import best, tune
 from limbench.harness.tuning.builders import Builders
 from limbench.harness.tuning.trials import Bench, OutOfTime, Trial
-from support import PLAIN_C, SMALL_PRIME, limbench, rows_of
+from support import PLAIN_C, SMALL_PRIME, limbench, rows_of, running
 
 RESULTS = Path("results")
 MIXER = """
@@ -151,6 +149,15 @@ def test_variable_time_wins_only_when_asked_for(plug):
     assert chosen("best", "ecdsa-verify", "p256").startswith("jacobian")
 
 
+def test_without_a_gpu_no_tuning_is_advised_that_cannot_help(workdir, monkeypatch):
+    monkeypatch.setattr(gpu, "_probe", lambda: "there is none")
+    measured({"gmp": 1})
+    with pytest.raises(UsageError, match="best:timing=variable admits") as refusal:
+        chosen()
+    assert "Run:" not in str(refusal.value)
+    assert chosen("best:timing=variable").startswith("gmp")
+
+
 def test_best_is_never_stale_wrong_or_a_peer(plug):
     plug("Any")
     shutil.copytree("variants/mixer", "variants/rival")
@@ -174,6 +181,16 @@ def test_a_measurement_serves_another_modulus_only_through_the_same_library(plug
     assert chosen(modulus="p256").startswith("sos")
     with pytest.raises(UsageError, match="--params rand384"):
         chosen(modulus="rand384")
+
+
+def test_a_cell_that_was_found_wrong_borrows_no_measurement(plug):
+    plug("Any")
+    measured({"madc": 0}, modulus="p256", binding="run")
+    measured({"madc": 9, "sos": 1}, binding="run")
+    assert chosen().startswith("madc")
+    assert chosen(modulus="p256").startswith("sos")
+    measured({"madc": 2}, modulus="p256", binding="run")
+    assert chosen(modulus="p256").startswith("madc")
 
 
 def test_best_reads_stored_runs_and_the_report_does_not_read_tunings(plug):
@@ -244,11 +261,10 @@ def test_a_trial_that_the_budget_cuts_short_is_not_a_failure():
 def test_an_interrupt_keeps_the_best_so_far(workdir):
     plain_c(workdir, ["none", "hang"])
     build(recipe_for(*selecting.matrix(["plain-c"], [], [SMALL_PRIME]), "host"))
-    command = [sys.executable, "-m", "limbench", "tune", "plain-c", "--params", SMALL_PRIME]
-    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
-    assert any("the fastest yet" in line for line in process.stderr)
-    process.send_signal(signal.SIGINT)
-    assert "Traceback" not in process.communicate(timeout=30)[1]
+    with running("tune", "plain-c", "--params", SMALL_PRIME) as process:
+        assert any("the fastest yet" in line for line in process.stderr)
+        process.send_signal(signal.SIGINT)
+        assert "Traceback" not in process.communicate(timeout=60)[1]
     assert process.returncode == 130
     (tuning,) = workdir.glob("results/tunings/*/*")
     assert [row["status"] for row in rows_of(tuning / "cells.csv")] == ["ok"]

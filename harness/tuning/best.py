@@ -1,7 +1,5 @@
 """`best`: the fastest verified configuration, from this device's tunings and stored runs."""
 
-import csv
-import io
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -87,7 +85,9 @@ class Best:
             if theirs is None or theirs.problem.binding not in bindings:
                 continue
             cell = Cell(theirs.configuration, Problem(op, params, theirs.problem.binding))
-            if not cell.refusal() and recipe_for(cell, _ANY_GPU).source_hash == row.source_hash:
+            if cell.refusal() or _key(cell.key) in self._failing:
+                continue
+            if recipe_for(cell, _ANY_GPU).source_hash == row.source_hash:
                 shape = (int(row.cells[name] or 0) for name in ("block_threads", "blocks_per_sm"))
                 yield Measured(cell, Launch(1, *shape), float(row.cells["ops_per_s"]), row.run)
 
@@ -120,27 +120,26 @@ class Best:
 
     def nothing(self, op: Operation, params: Params, bindings: Sequence[Binding]) -> UsageError:
         """Why there is none, and what to run."""
-        name = params.name
-        if name.partition("-b")[0].endswith(" bits"):  # a width, which no command could name
-            kind = "ecm" if op.name == "ecm" and params.words > 1 else "rand"
-            name = f"{kind}{32 * params.words}"
-            name += f"-b{params.b1}" * (params.b1 != DEFAULT_B1)
-        command = ["limbench", "tune", *["gmp"] * (self.device == NO_GPU)]
-        command += ["--op", op.name, "--params", name]
-        command += ["--binding", bindings[0]] * (op.bindings[0] not in bindings)
-        command += ["--results", str(self.results)] * (self.results != paths.RESULTS)
-        where = "this machine, which has no GPU" if self.device == NO_GPU else self.device
+        name, on_cpu = _name_in_a_command(op, params), self.device == NO_GPU
+        where = "this machine, which has no GPU" if on_cpu else self.device
         text = f"{NAME}: no current, verified measurement of {op.name} on {name} is from {where}."
-        if any(self.ranking(op, params, bindings)):
+        if only_variable := any(self.ranking(op, params, bindings)):
             text = (
                 f"{NAME}: all that is measured of {op.name} on {name} is variable-time, "
                 f"which {NAME}:timing=variable admits."
             )
         elif any(row.cells["params"] == name for row in self._rows(op)):
             text += " What is stored is stale, or in another binding."
-        others = {gpu.slug(run.manifest["gpu"]) for run in _runs(self.results)} - {NO_GPU}
-        hint = "".join(f"\nOr take that GPU's choice: {NAME}:gpu={x}" for x in sorted(others))
-        return UsageError(f"{text}\nRun: {shlex.join(command)}{hint * (self.device == NO_GPU)}")
+        lines = [text]
+        if not (on_cpu and only_variable):  # to tune gmp again would find the same
+            command = ["limbench", "tune", *["gmp"] * on_cpu, "--op", op.name, "--params", name]
+            command += ["--binding", bindings[0]] * (op.bindings[0] not in bindings)
+            command += ["--results", str(self.results)] * (self.results != paths.RESULTS)
+            lines.append(f"Run: {shlex.join(command)}")
+        if on_cpu:
+            others = {gpu.slug(run.manifest["gpu"]) for run in _runs(self.results)} - {NO_GPU}
+            lines += [f"Or take that GPU's choice: {NAME}:gpu={each}" for each in sorted(others)]
+        return UsageError("\n".join(lines))
 
     def _admits(self, cell: Cell) -> bool:
         op = cell.problem.op
@@ -151,28 +150,43 @@ class Best:
         return (row for row in self._standing if row.cells["op"] == op.name)
 
     @cached_property
+    def _own_runs(self) -> list[store.Run]:
+        return [run for run in _runs(self.results) if run.manifest["gpu"] == self.device]
+
+    @cached_property
+    def _failing(self) -> set[tuple[str, ...]]:
+        """The cells whose last verdict is a failure. They may not borrow another's measurement."""
+        verdicts = (row for run in self._own_runs for row in run.rows("cells.csv"))
+        last = {_key(row): Status(row["status"]) for row in verdicts}
+        return {key for key, status in last.items() if status.failed}
+
+    @cached_property
     def _standing(self) -> list[_Row]:
         """Each cell's newest verified measurements, unless it has failed since."""
         kept: dict[tuple[str, ...], dict[str, _Row]] = {}
         kind = "cpu" if self.device == NO_GPU else "gpu"
-        for run in (run for run in _runs(self.results) if run.manifest["gpu"] == self.device):
+        for run in self._own_runs:
             hashes = {_key(each): each["source_hash"] for each in run.manifest["configurations"]}
-            for cell in _table(run, "cells.csv"):
+            for cell in run.rows("cells.csv"):
                 if Status(cell["status"]).failed:
                     kept.pop(_key(cell), None)
-            for row in _table(run, "measurements.csv"):
+            for row in run.rows("measurements.csv"):
                 if (row["origin"], row["verified"], row["device"]) == ("own", "true", kind):
                     found = _Row(row, hashes.get(_key(row), ""), run.directory)
                     kept.setdefault(_key(row), {})[row["batch"]] = found
         return [row for batches in kept.values() for row in batches.values()]
 
 
+def _name_in_a_command(op: Operation, params: Params) -> str:
+    """A bare width has none, so a seeded modulus of that width stands for it."""
+    if not params.name.partition("-b")[0].endswith(" bits"):
+        return params.name
+    kind = "ecm" if op.name == "ecm" and params.words > 1 else "rand"
+    return f"{kind}{32 * params.words}" + f"-b{params.b1}" * (params.b1 != DEFAULT_B1)
+
+
 def _key(row: store.Record) -> tuple[str, ...]:
     return tuple(row[column] for column in KEY)
-
-
-def _table(run: store.Run, name: str) -> list[dict[str, str]]:
-    return list(csv.DictReader(io.StringIO(run.text(name) or "")))
 
 
 def _runs(results: Path) -> list[store.Run]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Concatenate
 
-from limbench.harness import bench, check, timing
+from limbench.harness import bench, timing
 from limbench.harness.bench import Outcome
 from limbench.harness.build import Recipe
 from limbench.harness.cells import Cell, Verdict
@@ -78,8 +78,7 @@ class Bench:
         with outcome.at_stake():
             self.builders.require(recipe)
             with _HurriedWorker(recipe, self.time_limit, deadline) as worker:
-                outcome.verdict = Verdict(cell, Status.OK, items=check.check(worker, problem))
-                outcome.kernel = worker.call(Session.kernel, problem.op.name)
+                outcome.check(worker)
                 wave = bench.wave_of(cell, outcome.kernel, self.gpu)
                 if leader and (rate := timing.glance(worker, problem, wave)) < _CONTENDER * leader:
                     return Trial(outcome, rate)

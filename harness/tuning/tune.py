@@ -1,6 +1,5 @@
 """A tuning: build, try and climb until the summit or the budget's end, then store the findings."""
 
-import re
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from functools import cache
 from math import inf
 from pathlib import Path
 
-from limbench.harness import catalog, check, gpu, recording, runs, selecting, store
+from limbench.harness import catalog, check, recording, runs, selecting, store
 from limbench.harness.build import HOST, Recipe, recipe_for
 from limbench.harness.cells import Cell, require_supported
 from limbench.harness.errors import Status, UsageError
@@ -75,18 +74,14 @@ def plan(
     for cell in cells if variants else []:
         if refusal := cell.refusal("cuda"):
             say(f"{cell}: unsupported: {refusal}")
-    on_gpu = any(cell.configuration.variant.on_gpu and not cell.refusal() for cell in cells)
     instead = "Only a variant for the CPU can be tuned here, as in `limbench tune gmp`."
-    device = gpu.require(instead) if on_gpu else gpu.find()
+    device = runs.device_for(cells, instead)
 
-    known = best.Best(results, device.name if device else store.NO_GPU, variable_time=True)
+    known = best.Best(results, recording.name_of(device), variable_time=True)
     selections, tasks = [catalog.select(name) for name in names], []
     for group in problems.values():
         first = next(cell.problem for cell in group if not cell.refusal("cuda"))
-        # A modulus for each item is other work than a shared one, so they never compete.
-        each = first.binding is Binding.ITEM
-        alike = tuple(b for b in first.op.bindings if (b is Binding.ITEM) == each)
-        work = first.op, first.params, (first.binding,) if binding else alike
+        work = first.op, first.params, (first.binding,) if binding else first.rival_bindings
         search = Search(selections, *work, named=bool(variants), variable_time=variable_time)
         search.resume(found.cell for found in known.ranking(*work))
         if not search.pending():
@@ -150,16 +145,10 @@ def keep(tuning: Tuning, device: Gpu | None, results: Path) -> Path | None:
     if not outcomes:
         return None
     backend = check.backend_of(device.arch if device else HOST)
-    measurements = (row for each in outcomes for row in recording.measurement_rows(each, device))
-    samples = (row for each in outcomes for row in recording.sample_rows(each))
-    files = {
-        "measurements.csv": store.csv_text(measurements, store.MEASUREMENT_COLUMNS),
-        "samples.csv": store.csv_text(samples, store.KEY),
-        "cells.csv": store.csv_text(each.verdict.as_row(backend) for each in outcomes),
-        "trials.csv": store.csv_text(trial.as_row(backend) for trial in tuning.trials),
-    }
+    files = recording.files(outcomes, device)
+    files["trials.csv"] = store.csv_text(trial.as_row(backend) for trial in tuning.trials)
     facts = recording.manifest(outcomes, [], device, tuning.started)
     manifest = {"name": "tune", "notes": [], "ending": tuning.ending, **facts}
-    subject = re.sub(r"[^A-Za-z0-9]+", "-", f"{tuning.task.op.name}-{tuning.task.params.name[:24]}")
-    home = results / best.TUNINGS / (gpu.slug(device.name) if device else "cpu")
-    return store.seal(home / f"{tuning.started:%Y%m%dT%H%M%SZ}-{subject}", manifest, files)
+    subject = f"{tuning.task.op.name}-{tuning.task.params.name[:24]}"
+    directory = recording.place(results / best.TUNINGS, device, tuning.started, subject)
+    return store.seal(directory, manifest, files)
