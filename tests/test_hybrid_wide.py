@@ -10,7 +10,7 @@ from limbench.harness.evaluate import Evaluator
 from limbench.harness.operations import operation
 from support import assert_right
 
-TENSOR, FP64 = "hybrid:design=tensor", "hybrid:design=fp64"
+TENSOR, FP64, PAIRED = (f"hybrid:design={name}" for name in ("tensor", "fp64", "paired-lanes"))
 
 
 def evaluate(spec, op, modulus, rows, backend):
@@ -20,7 +20,7 @@ def evaluate(spec, op, modulus, rows, backend):
     return [result and result[0] for result in results]
 
 
-@pytest.mark.parametrize(("bits", "design"), [(545, "fp64"), (1856, "fp64"), (1857, "tensor")])
+@pytest.mark.parametrize(("bits", "design"), [(545, "paired-lanes"), (1024, "paired-lanes"), (1025, "fp64"), (1856, "fp64"), (1857, "tensor")])
 def test_the_default_design_follows_the_width(bits, design):
     (cell,) = selecting.matrix(["hybrid"], ["exp"], [hex(2**bits - 1)])
     assert cell.configuration.label == f"hybrid:design={design},method=window"

@@ -6,10 +6,11 @@
 #pragma once
 
 #include "paired/field.cuh"
-#include "signed_ends.cuh"
+#include "shaped/field.cuh"
 #include "sos/generic_reduction.cuh"
-#include "special/field.cuh"
+#include "sos/product.cuh"
 #include "wide/fp64.cuh"
+#include "wide/paired_lanes.cuh"
 #include "wide/tensor.cuh"
 
 namespace limbench::hybrid {
@@ -18,14 +19,11 @@ template <class Config>
 constexpr auto choose_design() {
   using Design = typename Config::Design;
   if constexpr (Config::design == Design::shaped) {
-    // The lowest limb tells the primes of SM2 and P-256 from that of secp256k1.
-    if constexpr (Config::modulus()[0] == kOnes) {
-      return std::type_identity<SignedEndField<Config>>{};
-    } else {
-      return std::type_identity<special::Field<Config>>{};
-    }
+    return std::type_identity<shaped::Field<Config>>{};
   } else if constexpr (Config::design == Design::paired) {
     return std::type_identity<paired::Field<Config>>{};
+  } else if constexpr (Config::design == Design::paired_lanes) {
+    return std::type_identity<wide::PairedLanesField<Config::kWords>>{};
   } else if constexpr (Config::design == Design::fp64) {
     return std::type_identity<wide::Fp64Field<Config::kWords>>{};
   } else if constexpr (Config::design == Design::tensor) {

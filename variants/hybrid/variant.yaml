@@ -17,6 +17,7 @@ knobs:
       shaped: {moduli: [sm2, p256, secp256k1], bindings: compile}
       paired: {min_bits: 161, max_bits: 544, bindings: [compile, run]}
       integer: {max_bits: 544}
+      paired-lanes: {min_bits: 545, max_bits: 1024}
       fp64: {min_bits: 545, max_bits: 1856}
       tensor: {min_bits: 545}
   method:

@@ -97,13 +97,22 @@ class Columns {
 
   // The value of column k, once all its terms are in and the columns below it have been taken.
   LIMBENCH_DEVICE u64 take(int k) {
+    const u64 value = take_uncarried(k);
+    LIMBENCH_ASSERT(value >> Bits >> 11 == 0);
+    carry_ = value >> Bits;
+    return value;
+  }
+
+  // The same, but it passes nothing on, and leaves the column empty. Above a column that was so
+  // taken, a value may be negative, modulo 2^64.
+  LIMBENCH_DEVICE u64 take_uncarried(int k) {
     const Sum total = column_[k].total();
     // A bias has no low word, and a carry no high word. So they make one term.
     const u64 correction = 0 - total.bias;
     LIMBENCH_ASSERT(static_cast<u32>(correction) == 0);
     const u64 value = ptx::add_long(total.bits, ptx::long_of_words(correction >> 32, carry_));
-    LIMBENCH_ASSERT(value >> Bits >> 11 == 0);
-    carry_ = value >> Bits;
+    column_[k] = {};
+    carry_ = 0;
     return value;
   }
 

@@ -2,17 +2,18 @@
 //
 // Source:          ours; docs/hybrid.md explains it. montgomery.cuh has the method.
 // Representation:  n limbs below B = 2^52 or less, times R = B^n >= 16p.
-// Ranges:          takes and returns [0, 4m), where m is p shifted into [R / 32, R / 16).
+// Ranges:          takes and returns [0, 3m), where m is p shifted into [R / 32, R / 16).
 // Cost:            n^2 + 2n - 1 limb products, where `dpf` has 2n^2, and about 3n^2 / 2
 //                  differences of limbs. A square spares a third of the differences.
-// Deviations:      none.
+// Deviations:      none. It also halves, which spares a point's doubling four sums.
 #pragma once
+
+#include <bit>
 
 #include "limbench/field.cuh"
 #include "limbench/modulus.cuh"
 #include "limbench/outlined.cuh"
 #include "limbench/ptx/constant_bank.cuh"
-#include "limbench/ptx/multiply.cuh"
 #include "montgomery.cuh"
 
 namespace limbench::hybrid::paired {
@@ -27,20 +28,24 @@ class Field {
   static constexpr int kSpareBits = 4;
   static constexpr int N = ceil_div(32 * kWords + kSpareBits, 52);
   static_assert(kWords >= 2);
-  // A sum's quotient by m is estimated from this many leading bits of R.
-  static constexpr int kHeadBits = 24;
 
  public:
   static constexpr int kLimbBits = ceil_div(32 * kWords + kSpareBits, N);
   static constexpr int kRadixBits = kLimbBits * N;
   using Element = Digits<N, kLimbBits>;
 
+  // The columns of a sum are below 6B. Doubles hold those exactly if the limbs are narrow enough,
+  // and then take fewer instructions than integers.
+  using Term = std::conditional_t<kLimbBits <= 50, double, u64>;
+
   struct Constants {
     Modulus<N> modulus;
     u64 r_squared[N];
-    u64 minus_p[N], minus_m[N];  // modulo R
-    u64 eight_m[N];              // with each limb but the top one at least B - 1
-    u32 reciprocal;              // 2^32 over more than the head of m
+    u64 minus_p[N];       // modulo R
+    Term minus_two_m[N];  // modulo R
+    u64 four_m[N];        // with each limb but the top one at least B - 1
+    double reciprocal;    // of a little more than the top limb of 2m
+    double half[N];       // (p + 1) / 2
   };
 
   LIMBENCH_ANYWHERE static constexpr Constants prepare(const Limbs<kWords>& p) {
@@ -62,11 +67,12 @@ class Field {
       }
       constants.r_squared[i] = limb(r_squared, i);
       constants.minus_p[i] = Element::kMask - limb(p, i) + (i == 0);
-      constants.minus_m[i] = Element::kMask - limb(p, i, fill) + (i == 0);
-      constants.eight_m[i] = limb(p, i, fill + 3) + (i < N - 1 ? Element::kBase : 0) - (i > 0);
+      constants.minus_two_m[i] = Element::kMask - limb(p, i, fill + 1) + (i == 0);
+      constants.four_m[i] = limb(p, i, fill + 2) + (i < N - 1 ? Element::kBase : 0) - (i > 0);
+      constants.half[i] = limb(p, i, -1) + (i == 0);
     }
     modulus.minus_inverse = (0 - word_inverse(limb(p, 0))) & Element::kMask;
-    constants.reciprocal = (u64{1} << 32) / (head(limb(p, N - 1, fill)) + 1);
+    constants.reciprocal = 1.0 / (limb(p, N - 1, fill + 1) + 2);
     return constants;
   }
 
@@ -92,14 +98,27 @@ class Field {
   }
 
   LIMBENCH_DEVICE Element add(const Element& a, const Element& b) const {
-    return shrunk([&](int i) { return checked(a)[i] + checked(b)[i]; });
+    return shrunk(
+        [&](int i) { return std::bit_cast<Term>(checked(a).limb[i] + checked(b).limb[i]); });
   }
 
   LIMBENCH_DEVICE Element sub(const Element& a, const Element& b) const {
-    return shrunk([&](int i) { return checked(a)[i] + constants().eight_m[i] - checked(b)[i]; });
+    return shrunk([&](int i) {
+      return term(checked(a)[i]) + term(constants().four_m[i]) - term(checked(b)[i]);
+    });
   }
 
-  // Below (4m)^2 / R + 2p, which is below 3m.
+  // a / 2 rounded down, plus (p + 1) / 2 if a is odd. Each column is below 2B, and so exact.
+  LIMBENCH_DEVICE Element half(const Element& a) const {
+    const auto low_bit = [&](int i) { return ptx::double_of(checked(a)[i] & 1); };
+    return checked(Element::carried([&](int i) {
+      double column = ptx::mul_rz(a.limb[i], 0.5);
+      if (i < N - 1) column = ptx::fma_rz(low_bit(i + 1), kTwoTo<kLimbBits - 1>, column);
+      return ptx::bits_of(ptx::fma_rz(low_bit(0), constants().half[i], column));
+    }));
+  }
+
+  // Below (3m)^2 / R + 2p, which is below 2.6m.
   LIMBENCH_DEVICE Element mul(const Element& a, const Element& b) const {
     return checked(Method::mul(checked(a), checked(b), constants().modulus));
   }
@@ -143,22 +162,30 @@ class Field {
     return x;
   }
 
-  LIMBENCH_ANYWHERE static constexpr u32 head(u64 top) { return top >> (kLimbBits - kHeadBits); }
+  LIMBENCH_DEVICE static Term term(u64 limb) { return std::bit_cast<Term>(limb); }
 
-  // A sum below 12m, in columns that are not negative, less as many m as its top column shows. The
-  // head of m has 20 bits and its reciprocal 13, so that quotient is short by less than 1.01.
+  // A sum below 7m, in columns from 0 to 3B, less as many 2m as its top column shows: at most
+  // three. Underflow truncates that quotient. The top limb of 2m has over 20 bits, so less than
+  // 2.01m remains.
   template <class Function>
   LIMBENCH_DEVICE Element shrunk(const Function& column_of) const {
-    const u64 quotient = ptx::mul_hi(head(column_of(N - 1)), constants().reciprocal);
-    return checked(
-        Element::carried([&](int i) { return column_of(i) + quotient * constants().minus_m[i]; }));
+    const double top = std::bit_cast<double>(column_of(N - 1));
+    const double quotient = ptx::mul_rz(top, constants().reciprocal);
+    LIMBENCH_ASSERT(ptx::bits_of(quotient) <= 3);
+    return checked(Element::carried([&](int i) {
+      const Term step = constants().minus_two_m[i];
+      if constexpr (std::is_same_v<Term, double>) {
+        const u64 column = ptx::bits_of(ptx::fma_rz(quotient, step, column_of(i)));
+        LIMBENCH_ASSERT(column >> 53 == 0);
+        return column;
+      } else {
+        return column_of(i) + static_cast<u32>(ptx::bits_of(quotient)) * step;
+      }
+    }));
   }
 
-  // An element less 4m wraps around to above 3R / 4.
   LIMBENCH_DEVICE const Element& checked(const Element& x) const {
-    [[maybe_unused]] const auto less = [&](int i) { return x[i] + 4 * constants().minus_m[i]; };
-    LIMBENCH_ASSERT(x[N - 1] < Element::kBase / 4);
-    LIMBENCH_ASSERT(Element::carried(less)[N - 1] >= Element::kBase / 4 * 3);
+    LIMBENCH_ASSERT(x[N - 1] < constants().four_m[N - 1] / 4 * 3);
     return x;
   }
 

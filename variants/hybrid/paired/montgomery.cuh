@@ -23,6 +23,16 @@ struct Modulus {
   u64 minus_inverse;        // -1 / p mod B
 };
 
+// The limb column n mod B: Montgomery's multiplier, for n = -1 / p mod B.
+template <int Bits>
+LIMBENCH_DEVICE double quotient(u64 column, u64 n) {
+  const u32 column_low = column, column_high = column >> 32, n_low = n, n_high = n >> 32;
+  u32 low, high;
+  ptx::mul_wide(low, high, column_low, n_low);
+  high += column_low * n_high + column_high * n_low;
+  return ptx::double_of_words(high & ((1u << (Bits - 32)) - 1), low);
+}
+
 // The operands have carried limbs. The result is below a b / R + p + u, which must not exceed R.
 template <class Number>
 class Montgomery {
@@ -108,12 +118,7 @@ class Montgomery {
   }
 
   LIMBENCH_DEVICE void last_row() {
-    const u64 column = columns_.take(N - 1), n = modulus_.minus_inverse;
-    const u32 column_low = column, column_high = column >> 32, n_low = n, n_high = n >> 32;
-    u32 low, high;
-    ptx::mul_wide(low, high, column_low, n_low);
-    high += column_low * n_high + column_high * n_low;
-    const double q = ptx::double_of_words(high & Number::kMask >> 32, low);
+    const double q = quotient<kBits>(columns_.take(N - 1), modulus_.minus_inverse);
 
     // The column's limb and the low half of q p_0 sum to B, or both are 0. So they are left out,
     // and the high half is rounded up instead, by truncating its negative.

@@ -1,4 +1,4 @@
-// The fields of SM2 and P-256, by Montgomery reductions that end in a sign and need no comparison.
+// Montgomery reductions modulo the SM2 and P-256 primes that end in a sign, and need no comparison.
 //
 // With y = 2^32 and R = y^8, both primes are -1 modulo y^2. For a product T < p R, take the M in
 // [0, R) for which R divides T + M p. The quotient r is below 2p, and
@@ -9,48 +9,13 @@
 // an instruction: one is an addend of the product, and the other turns some zero limbs into ones.
 #pragma once
 
-#include "special/field.cuh"
+#include "limbench/ptx/predicated.cuh"
+#include "sos/sm2_reduction.cuh"
+#include "special/p256_reduction.cuh"
 
-namespace limbench::hybrid {
+namespace limbench::hybrid::shaped {
 
 inline constexpr u32 kOnes = 0xffffffff;
-
-// sos::Product, plus R. Its rows still fit their limbs, since (R - 1)(y^k - 1) + R < R y^k.
-struct ProductPlusRadix {
-  LIMBENCH_DEVICE static Limbs<16> wide_mul(const Limbs<8>& a, const Limbs<8>& b) {
-    // Row 1 is the first to reach this limb, and adds to it.
-    sos::Accumulators<16> sum;
-    sum.by_parity[0][8] = 1;
-#pragma unroll
-    for (int i = 0; i < 8; ++i) sum.add_row(a, 0, b[i], i);
-    Limbs<16> product{sum.by_parity[0][0]};
-    sum.merge_cc<15>(1).write(product.limb + 1);
-    ptx::assert_no_carry();
-    return product;
-  }
-
-  // The triangle above the diagonal is doubled, so it takes R / 2.
-  LIMBENCH_DEVICE static Limbs<16> wide_sqr(const Limbs<8>& a) {
-    sos::Accumulators<16> sum;
-    sum.by_parity[1][7] = 1u << 31;
-    sum.used[1] = 8;
-#pragma unroll
-    for (int i = 0; i < 7; ++i) sum.add_row(a, i + 1, a[i], i);
-    Limbs<14> triangle{sum.by_parity[1][1]};
-    sum.merge_cc<13>(2).write(triangle.limb + 1);
-    ptx::assert_no_carry();
-
-    Limbs<16> square{};
-    add_cc(triangle, triangle).write(square.limb + 1);
-    square[15] = ptx::addc(0, 0);
-#pragma unroll
-    for (int i = 0; i < 8; ++i) {
-      ptx::mad_wide_link(i == 0, square[2 * i], square[2 * i + 1], a[i], a[i]);
-    }
-    ptx::assert_no_carry();
-    return square;
-  }
-};
 
 // r mod p, from r - p and its sign word.
 LIMBENCH_DEVICE Limbs<8> add_p_if_negative(Limbs<8> high, u32 sign, const Limbs<8>& p) {
@@ -60,8 +25,13 @@ LIMBENCH_DEVICE Limbs<8> add_p_if_negative(Limbs<8> high, u32 sign, const Limbs<
   return high;
 }
 
+// The counterpart of a reduction that `special` uses. It takes T + R, and returns r mod p.
+template <class Reduction>
+struct Signed;
+
 // p + 1 = (y - 1)(y^7 - y^2). So S = (T + R) - D y^2 + D y^7, for D = (M - R)(y - 1).
-struct SignedSm2 {
+template <>
+struct Signed<sos::Sm2Factored> {
   LIMBENCH_DEVICE static Limbs<8> reduce(const Limbs<16>& product, const Limbs<8>& p) {
     // Two more limbs of D give two more of M. As in sos::Sm2Factored, each chain starts afresh,
     // and the assembler keeps one of each repeated link.
@@ -91,10 +61,10 @@ struct SignedSm2 {
 };
 
 // p + 1 = y^8 + y^3 - (y - 1) y^6.
-struct SignedP256 {
+template <>
+struct Signed<special::P256Reduction> {
   LIMBENCH_DEVICE static Limbs<8> reduce(const Limbs<16>& product, const Limbs<8>& p) {
-    // This carry is zero. Waiting for it keeps the assembler from overlapping these chains with the
-    // product's, which would take more carry flags than a thread has.
+    // As in special::P256Reduction, the chains wait for a carry that is zero.
     ptx::add_cc(product[15], 0);
 
     // M = T + M y^3 + M y^6 - M y^7 modulo y^8, from the lowest limb up.
@@ -121,29 +91,4 @@ struct SignedP256 {
   }
 };
 
-template <class Config>
-class SignedEndField : public special::Field<Config> {
-  using Base = special::Field<Config>;
-  using Reduction = std::conditional_t<Config::modulus()[2] == 0, SignedSm2, SignedP256>;
-
- public:
-  using Element = Limbs<8>;
-  using Base::Base;
-
-  LIMBENCH_DEVICE Element mul(const Element& a, const Element& b) const {
-    return checked(
-        Reduction::reduce(ProductPlusRadix::wide_mul(checked(a), checked(b)), Config::modulus()));
-  }
-
-  LIMBENCH_DEVICE Element sqr(const Element& a) const {
-    return checked(Reduction::reduce(ProductPlusRadix::wide_sqr(checked(a)), Config::modulus()));
-  }
-
- private:
-  LIMBENCH_DEVICE static const Element& checked(const Element& x) {
-    LIMBENCH_ASSERT(x < Config::modulus());
-    return x;
-  }
-};
-
-}  // namespace limbench::hybrid
+}  // namespace limbench::hybrid::shaped
