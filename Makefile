@@ -6,28 +6,18 @@
 
 PYTHON ?= python3
 BIN := .venv/bin
-SNAKEMAKE := $(BIN)/snakemake --cores all --keep-going --quiet rules host
 CXX_FILES = $(shell find examples harness variants tests -regextype egrep -regex '.*\.(c|h|cpp|hpp|cu|cuh)')
 
 # A machine with a CUDA toolkit of its own does not need NVIDIA's wheels.
 comma := ,
 TOOLKIT := $(shell command -v nvcc || ls $(or $(CUDA_HOME),/usr/local/cuda)/bin/nvcc 2>/dev/null)
-EXTRAS := test$(if $(TOOLKIT),,$(comma)cuda)
+EXTRAS := slurm,test$(if $(TOOLKIT),,$(comma)cuda)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
 .PHONY: all test check-all lint docs
 
 all: .venv/installed
-	@if $(BIN)/python -c 'from limbench.harness import gpu; exit(not gpu.find())'; then \
-	  $(SNAKEMAKE) -- measure; status=$$?; \
-	  $(SNAKEMAKE) && cat results/tables/provenance.txt && exit $$status; \
-	else \
-	  $(SNAKEMAKE) && echo && \
-	  echo "This machine has no GPU. The variants were built for sm_90 and checked on the host." && \
-	  echo "No speed was measured here: the figures are drawn from runs that were stored elsewhere." && \
-	  cat results/tables/provenance.txt; \
-	fi
-	@echo "Open results/report.html. Figures are in results/figures, and tables in results/tables."
+	@$(BIN)/limbench run
 
 test: .venv/installed
 	$(BIN)/python -m pytest --numprocesses auto --dist worksteal
@@ -43,10 +33,12 @@ lint: .venv/linters
 	@$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
 	$(BIN)/mypy
 
+# The GPU is named, so that the manual's figures do not follow the machine.
 docs: .venv/installed
-	$(SNAKEMAKE)
+	$(BIN)/limbench run --no-measure --gpu h200
 	cp results/tables/summary.md docs/results.md
 	cp results/figures/standings.png docs/
+	$(BIN)/python -m limbench.analysis.paper_pages
 
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("limbench needs Python 3.11 or later: make PYTHON=...")'

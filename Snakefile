@@ -3,22 +3,39 @@
 #   snakemake --cores all                                     draw the stored runs
 #   snakemake --cores all measure --config experiment=field   store a new run
 #   snakemake --cores all profile --config experiment=field   the same, with Nsight's counters
+#   snakemake --profile configs/profiles/slurm measure        on a cluster
 #
 # A stored run is source data. No rule lists one as its output, so Snakemake never deletes one.
+#
+# `sass` and `bench` must not hold up other jobs when they fail. So they note the failure in a
+# file, and a last rule fails for them.
 
 from limbench.analysis import plan
 from limbench.harness import paths, pipeline
 from limbench.harness.errors import UsageError
 from limbench.harness.pipeline import LIMBENCH
 
+CHECKED = COUNTED = UNCOUNTED = DRAWN = SHOWN = []
 try:
     SETTINGS = pipeline.settings(config)
-    EXPERIMENTS, PEERS = SETTINGS["experiment"], SETTINGS["peers"]
-    CHECKED = pipeline.markers("check", EXPERIMENTS)
-    COUNTED = pipeline.markers("sass", plan.sass_experiments())
-    DRAWN = plan.outputs(paths.RESULTS)
+    JOBS = pipeline.Jobs(SETTINGS, lambda: workflow.cores)
+    if not workflow.remote_exec:  # a cluster's node reads this file too, for its one job
+        CHECKED = pipeline.markers("check", SETTINGS.experiments, SETTINGS)
+        COUNTED = pipeline.markers("sass", plan.sass_experiments(), SETTINGS)
+        UNCOUNTED = pipeline.failure_notes(COUNTED)
+        SHOWN = [*plan.files(), *pipeline.drawing_inputs()]
+        DRAWN = plan.outputs(paths.RESULTS)
 except UsageError as error:
     sys.exit(f"limbench: {error}")
+
+FAIL_IF_NOTED = "! grep --no-filename . {input.notes:q} /dev/null >&2"
+
+
+localrules:
+    draw,
+    counted,
+    measure,
+    profile,
 
 
 # Drawing does not wait on the checks: with --keep-going, a wrong variant fails the job but does
@@ -27,63 +44,112 @@ rule all:
     input:
         CHECKED,
         DRAWN,
+        "build/sass/counted",
 
 
 rule build:
     output:
         "build/build/{digest}/{experiment}/{variant}.txt",
-    threads: 8
+    threads: JOBS.threads
+    resources:
+        **JOBS.resources,
     params:
-        cells=pipeline.arguments,
+        options=JOBS.build,
     shell:
-        "{LIMBENCH} build {params.cells:q} --jobs {threads} > {output:q}"
+        "{LIMBENCH} build {params.options:q} --jobs {threads} > {output:q}"
 
 
 rule check:
     input:
-        pipeline.build_marker,
+        rules.build.output,
     output:
         "build/check/{digest}/{experiment}/{variant}.json",
-    threads: 8
+    threads: JOBS.threads
+    resources:
+        **JOBS.resources,
     params:
-        cells=pipeline.arguments,
+        options=JOBS.check,
     shell:
-        "{LIMBENCH} check {params.cells:q} --jobs {threads} --json > {output:q}"
+        "{LIMBENCH} check {params.options:q} --jobs {threads} --json > {output:q}"
 
 
+# Counting goes first, so that drawing can share the cores with the checks.
 rule sass:
     output:
-        "build/sass/{digest}/{experiment}/{variant}.json",
-    threads: 8
+        counts="build/sass/{digest}/{experiment}/{variant}.json",
+        note=touch("build/sass/{digest}/{experiment}/{variant}.failure"),
+    priority: 1
+    threads: JOBS.threads
+    resources:
+        **JOBS.resources,
     params:
-        cells=pipeline.arguments,
+        options=JOBS.sass,
     shell:
-        "{LIMBENCH} sass {params.cells:q} --jobs {threads} --format json > {output:q}"
+        "{LIMBENCH} sass {params.options:q} --jobs {threads} --format json > {output.counts:q} ||"
+        " {{ echo Failed: limbench sass {params.options:q} > {output.note:q};"
+        " echo '[]' > {output.counts:q}; }}"
 
 
 rule draw:
     input:
-        plan.files(),
-        pipeline.drawing_inputs(),
+        SHOWN,
+        UNCOUNTED,
         counts=COUNTED,
     output:
         DRAWN,
+    priority: 1
     params:
-        gpu=[f"--gpu={name}" for name in SETTINGS["gpu"]],
+        gpu=[f"--gpu={name}" for name in SETTINGS.gpu],
     shell:
         "{LIMBENCH} report {params.gpu:q} {input.counts:q}"
 
 
-# These take every core, so that no other job disturbs the CPU baseline. bench builds and checks
-# each cell itself, so that one variant's failure does not cost the others their figures.
-rule measure:
-    threads: workflow.cores
-    params:
-        commands=lambda _: pipeline.bench_commands(EXPERIMENTS, PEERS),
+rule counted:
+    input:
+        DRAWN,
+        notes=UNCOUNTED,
+    output:
+        touch("build/sass/counted"),
     shell:
-        "{params.commands}"
+        FAIL_IF_NOTED
+
+
+# All that bench needs, built without a GPU. bench itself records what does not compile.
+rule prepare:
+    output:
+        temp("build/prepare/{request}/{arch}/{experiment}.txt"),
+    threads: JOBS.most_threads
+    resources:
+        **JOBS.resources,
+    params:
+        options=JOBS.prepare,
+    shell:
+        "{LIMBENCH} build {params.options:q} --jobs {threads} > {output:q} || [ $? = 1 ]"
+
+
+# One experiment on one GPU, so that the variants that it compares meet the same conditions.
+rule bench:
+    input:
+        JOBS.before_bench,
+    output:
+        temp(touch("build/{target,measure|profile}/{request}/{kind}/{experiment}.failure")),
+    threads: JOBS.bench_threads
+    resources:
+        **JOBS.bench_resources,
+    params:
+        options=JOBS.bench,
+    shell:
+        "{LIMBENCH} bench {params.options:q} ||"
+        " echo Failed: limbench bench {params.options:q} '({wildcards.kind})' > {output:q}"
+
+
+rule measure:
+    input:
+        notes=JOBS.timings("measure"),
+    shell:
+        FAIL_IF_NOTED
 
 
 use rule measure as profile with:
-    params:
-        commands=lambda _: pipeline.bench_commands(EXPERIMENTS, PEERS, "--profile"),
+    input:
+        notes=JOBS.timings("profile"),

@@ -4,14 +4,18 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from limbench.analysis import plan
+from limbench.harness import check, experiments, pipeline, scaffold, store
+from limbench.harness.build import HOST
+from limbench.harness.errors import UsageError
 from support import PLAIN_C, ROOT, SMALL_PRIME, copy_runs, limbench, rows_of
 
 
-def snakemake(*arguments):
+def snakemake(*arguments, expect=0):
     command = [
         sys.executable,
         "-m",
@@ -23,7 +27,7 @@ def snakemake(*arguments):
         "2",
     ]
     done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
+    assert done.returncode == expect, done.stderr
     return done.stdout + done.stderr
 
 
@@ -33,20 +37,20 @@ def stored_files():
     }
 
 
+def write_experiment(name, variants, modulus):
+    Path("configs", "experiments").mkdir(parents=True, exist_ok=True)
+    matrix = f"{{variants: {variants}, ops: mul, params: {modulus}}}"
+    Path("configs", "experiments", f"{name}.yaml").write_text(f"summary: s\nmatrices: [{matrix}]")
+
+
 @pytest.fixture
 def project(workdir):
     """The committed run `field`, one more, and experiments cut down to what is quick to build."""
     copy_runs(workdir / "results", "*Z-[!f]*")
     shutil.copytree(PLAIN_C, workdir / "variants" / "plain-c")
-    experiments = workdir / "configs" / "experiments"
-    experiments.mkdir(parents=True)
-    cells = {
-        "quick": ("plain-c", SMALL_PRIME),
-        **dict.fromkeys(plan.sass_experiments(), ("sos", "rand256")),
-    }
-    for name, (variant, modulus) in cells.items():
-        matrix = f"{{variants: {variant}, ops: mul, params: {modulus}}}"
-        (experiments / f"{name}.yaml").write_text(f"summary: small\nmatrices: [{matrix}]")
+    write_experiment("quick", "plain-c", SMALL_PRIME)
+    for name in plan.sass_experiments():
+        write_experiment(name, "sos", "rand256")
     limbench("bench", "plain-c", "--params", SMALL_PRIME)
     return workdir
 
@@ -81,3 +85,69 @@ def test_measuring_only_ever_adds_a_run(project):
     after = stored_files()
     assert before.items() < after.items()
     assert len({path.parent for path in after.keys() - before.keys()}) == 2
+
+
+def test_a_variant_that_does_not_compile_fails_the_job_and_spares_the_others(workdir):
+    shutil.copytree(PLAIN_C, workdir / "variants" / "plain-c")
+    scaffold.create("broken", "starter").source.write_text("#error not yet\n")
+    write_experiment("quick", "plain-c", SMALL_PRIME)
+    write_experiment("instructions", "[broken, sos]", "rand256")
+    (workdir / "configs" / "report").mkdir()
+    table = "{sass-mul: {table: counts, experiment: instructions, caption: Counts.}}"
+    for number, section in enumerate(plan.files()):
+        text = "title: Short\n" + f"exhibits: {table}" * (number == 0)
+        (workdir / "configs" / "report" / section.name).write_text(text)
+
+    said = limbench("run", "--no-measure", expect=1).stderr
+    for words in ("#error not yet", "Failed: limbench sass broken", "Open results/report.html"):
+        assert words in said
+    rows = rows_of(Path("results/tables/sass-mul.csv"))
+    assert ["multiplies", "136"] in [list(row.values()) for row in rows]
+    assert snakemake("--dry-run").count("rule sass:") == 1
+
+
+def test_a_failed_experiment_fails_measuring_and_spares_the_next(workdir):
+    write_experiment("wrong", f"'{PLAIN_C}:fault=unwritten'", SMALL_PRIME)
+    write_experiment("right", f"'{PLAIN_C}'", SMALL_PRIME)
+    said = snakemake("measure", "--config", "experiment=wrong,right", expect=1)
+    assert "Failed: limbench bench --experiment=wrong" in said
+    assert "Failed: limbench bench --experiment=right" not in said
+    runs = [store.Run(each).manifest for each in store.directories(Path("results"))]
+    assert [run["name"] for run in sorted(runs, key=lambda run: run["created"])] == [
+        "wrong",
+        "right",
+    ]
+
+
+def test_the_main_job_builds_few_libraries_and_has_a_new_field_on_both_moduli(workdir):
+    def libraries(name, targets):
+        cells = experiments.load(name).cells
+        return {recipe for target in targets for recipe in check.by_library(cells, target)}
+
+    built = libraries("quick", [HOST, "sm_90"])
+    for name in plan.sass_experiments():
+        built |= libraries(name, experiments.load(name).archs or ["sm_90"])
+    # Each takes some 7 s of one core, and a first run on two cores has 10 minutes.
+    assert len(built) <= 4 * len({recipe.name for recipe in built})
+
+    scaffold.create("mine", "starter")
+    for name in ("quick", "instructions"):
+        cells = [cell.key for cell in experiments.load(name).cells]
+        assert {key["params"] for key in cells if key["variant"] == "mine"} == {"rand256", "sm2"}
+        assert {key["params"] for key in cells if key["variant"] == "cios"} == {"rand256"}
+
+
+def test_except_goes_with_all_and_names_variants(workdir):
+    for variants, message in [("sos, except: dpf", "goes with"), ("all, except: dfp", "mean dpf")]:
+        write_experiment("few", variants, "rand256")
+        with pytest.raises(UsageError, match=message):
+            experiments.load("few")
+
+
+def test_generations_newer_than_the_toolkit_are_left_out(workdir, monkeypatch):
+    Path("old.yaml").write_text(
+        "summary: s\nmatrices: [{variants: sos, ops: mul, params: sm2}]\narchs: [sm_90a, sm_100]"
+    )
+    monkeypatch.setattr(pipeline, "_newest_generation", lambda: 90)
+    jobs = pipeline.Jobs(pipeline.settings({}), lambda: 1)
+    assert jobs.sass(SimpleNamespace(experiment="old.yaml", variant="sos"))[-1] == "--arch=sm_90a"

@@ -1,5 +1,6 @@
 """new and run: what makes the present directory a project."""
 
+import time
 from pathlib import Path
 from typing import Annotated
 
@@ -54,7 +55,7 @@ def run(
         bool | None,
         typer.Option(
             "--measure/--no-measure",
-            help="Store a new run first. Default: if there is a GPU.",
+            help="Store a new run first. Default: if there is a GPU or a cluster.",
             show_default=False,
         ),
     ] = None,
@@ -64,7 +65,26 @@ def run(
     gpu_name: Annotated[
         str | None,
         typer.Option(
-            "--gpu", metavar="NAME", help="The directory of results to draw. Default: the newest."
+            "--gpu",
+            metavar="NAME",
+            help="The directory of results to draw. "
+            "Default: this machine's GPU if it has runs, else the one with the most measurements.",
+        ),
+    ] = None,
+    arch: options.Arch = None,
+    profile: Annotated[
+        str | None,
+        typer.Option(
+            metavar="slurm|DIR",
+            help="Submit the jobs to a cluster, through this profile of Snakemake's.",
+            autocompletion=completion.among("slurm"),
+        ),
+    ] = None,
+    cluster: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="The cluster's partitions and GPUs. With --profile, configs/cluster.yaml.",
         ),
     ] = None,
     jobs: options.Jobs = None,
@@ -73,7 +93,9 @@ def run(
     from limbench.analysis.plan import Outputs
     from limbench.harness import gpu, workflow
 
-    measure = gpu.find() is not None if measure is None else measure
+    has_gpu = bool(profile or cluster or gpu.find())
+    measure = has_gpu if measure is None else measure
+    started = time.time()
     succeeded = workflow.run(
         experiment or [],
         measure=measure,
@@ -81,12 +103,18 @@ def run(
         gpu=gpu_name,
         jobs=jobs,
         arguments=arguments or [],
+        arch=arch,
+        profile=profile,
+        cluster=cluster,
     )
     outputs = Outputs.under(options.RESULTS)
-    if not measure and gpu.find() is None:
-        say("\nThis machine has no GPU, so kernels are built for sm_90 and checked on the host.")
+    if not measure and not has_gpu:
+        built = f"built for {options.arch(arch)}"
+        say(f"\nThis machine has no GPU, so kernels are {built} and checked on the host.")
         say("No speed was measured: the figures are drawn from the runs stored in results/.")
-    if succeeded and outputs.provenance.is_file():
+    if outputs.provenance.is_file() and (succeeded or outputs.provenance.stat().st_mtime > started):
         say(outputs.provenance.read_text(encoding="utf-8").strip())
         say(f"Open {outputs.html}. Figures are in results/figures, and tables in results/tables.")
+    if not succeeded:
+        say("A step failed; the messages above say which.")
     raise typer.Exit(not succeeded)
