@@ -10,7 +10,7 @@ import pytest
 
 from limbench.harness import pipes, selecting, toolchain, worker
 from limbench.harness.errors import UsageError
-from limbench.harness.sass import disassemble, kinds, listing, trace
+from limbench.harness.sass import disassemble, kept, kinds, listing, trace
 from limbench.harness.sass.counts import Counted, count
 from support import ROOT, limbench
 
@@ -221,8 +221,23 @@ def test_a_kernel_is_read_with_the_functions_that_it_calls_and_no_further():
     assert second.opcodes() == {"EXIT": 1}
 
 
-def test_a_library_is_asked_for_its_kernel_once(monkeypatch):
+def test_a_library_is_asked_and_disassembled_once(monkeypatch):
     (cell,) = selecting.matrix(["sos"], [], [])
     first, _ = count(cell, "sm_90")
     monkeypatch.delattr(worker, "Worker")
+    monkeypatch.delattr(disassemble, "text_of")
     assert count(cell, "sm_90")[0] == first
+
+
+def test_a_kept_answer_is_worked_out_again_if_it_is_damaged_or_the_method_changes(
+    tmp_path, monkeypatch
+):
+    def answer(fresh):
+        return kept.beside(tmp_path / "library.so", "question", lambda: fresh)
+
+    assert [answer(1), answer(2)] == [1, 1]
+    (file,) = tmp_path.iterdir()
+    file.write_bytes(file.read_bytes()[:-1])
+    assert answer(3) == 3
+    monkeypatch.setattr(kept, "_method", lambda: "another")
+    assert answer(4) == 4

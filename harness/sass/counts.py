@@ -1,18 +1,16 @@
 """The instructions of one operation of one cell."""
 
-import json
 from collections import Counter
-from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from limbench.harness import paths, sources, store
+from limbench.harness import sources, store
 from limbench.harness.abi import Kernel
 from limbench.harness.build import Recipe, build, recipe_for
 from limbench.harness.cells import Cell
 from limbench.harness.errors import UsageError
-from limbench.harness.sass import banks, disassemble, kinds, trace
+from limbench.harness.sass import banks, disassemble, kept, kinds, trace
 from limbench.harness.sass.listing import Function, Instruction
 
 
@@ -51,9 +49,13 @@ class Counted:
 
 
 def count_kernel(library: Path, kernel: Kernel, title: str) -> Counted:
-    origin = f"the listing of {title}"
     if not kernel.symbol:
         raise UsageError(f"{title} does not name its kernel in kernel_info")
+    question = f"counts of {kernel.symbol} in {kernel.steps_per_loop} steps"
+    return kept.beside(library, question, lambda: _walk(library, kernel, f"the listing of {title}"))
+
+
+def _walk(library: Path, kernel: Kernel, origin: str) -> Counted:
     function = disassemble.kernel(disassemble.text_of(library), kernel.symbol, origin)
     try:
         return Counted.of(function, kernel.steps_per_loop)
@@ -69,7 +71,8 @@ def count(cell: Cell, arch: str, kernel: Kernel | None = None) -> tuple[dict[str
         raise UsageError(f"{variant.name} runs {where}, so it has no SASS")
     recipe = recipe_for(cell, arch)
     library = build(recipe)
-    kernel = kernel or _kernel_of(recipe, cell.problem.op.name)
+    op = cell.problem.op.name
+    kernel = kernel or kept.beside(library, f"kernel of {op}", lambda: _ask_for_kernel(recipe, op))
     counted = count_kernel(library, kernel, str(cell))
     if (used := disassemble.resources(library, counted.function.name)) is None:
         raise UsageError(f"the compiler's report on {cell} is lost; delete {library} to rebuild it")
@@ -101,19 +104,13 @@ def count(cell: Cell, arch: str, kernel: Kernel | None = None) -> tuple[dict[str
     return record, counted
 
 
-def _kernel_of(recipe: Recipe, op: str) -> Kernel:
-    """To ask the library takes a process, so its answer is kept beside it."""
-    kept = recipe.path.with_suffix(f".{op}.json")
-    with suppress(OSError, ValueError, TypeError):
-        return Kernel(**json.loads(kept.read_text()))
+def _ask_for_kernel(recipe: Recipe, op: str) -> Kernel:
+    """It is seldom needed, so its imports wait until it is."""
     from limbench.harness.session import Session
     from limbench.harness.worker import Worker
 
     with Worker(recipe) as worker:
-        kernel = worker.call(Session.kernel, op)
-    with suppress(OSError):  # a cache that was copied here may be read-only
-        paths.write_text(kept, json.dumps(asdict(kernel)))
-    return kernel
+        return worker.call(Session.kernel, op)
 
 
 def with_executed(record: dict[str, Any], results: Path) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Reading the disassembler's text. Whatever is not understood is an error."""
 
 import re
+import sys
 from dataclasses import dataclass, field
 
 from limbench.harness.errors import UsageError
@@ -57,7 +58,7 @@ def parse(text: str, origin: str) -> list[Function]:
         if match := _SOURCE.match(line):
             if sources_used:
                 sources, sources_used = [], False
-            sources.append((match[1], int(match[2])))
+            sources.append((sys.intern(match[1]), int(match[2])))
         elif match := SECTION.match(line):
             functions.append(Function(match[1]))
         elif not functions:

@@ -1,0 +1,32 @@
+"""What was worked out from a library is kept beside it, since a library never changes."""
+
+import pickle
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+from limbench.harness import paths, sources
+
+Answer = TypeVar("Answer")
+
+
+def beside(library: Path, question: str, work: Callable[[], Answer]) -> Answer:
+    """The cache holds code that we run, so a pickle there asks for no further trust."""
+    file = library.with_suffix(f".{sources.digest([question, _method()])}.pickle")
+    with suppress(OSError, EOFError, pickle.UnpicklingError):
+        known: Answer = pickle.loads(file.read_bytes())
+        return known
+    answer = work()
+    with suppress(OSError), paths.replacing(file) as scratch:  # a copied cache may be read-only
+        scratch.write_bytes(pickle.dumps(answer))
+    return answer
+
+
+@cache
+def _method() -> str:
+    """An answer does not outlive the code that gave it."""
+    here = Path(__file__).parent
+    files = [*sorted(here.glob("*.py")), here.parent / "abi.py"]
+    return sources.digest(file.read_text(encoding="utf-8") for file in files)
