@@ -1,42 +1,35 @@
 """The application's blocks, as a table and as a figure."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from limbench.analysis import speeds, style, units
-from limbench.analysis.evidence import Evidence, matches
+from limbench.analysis.evidence import Evidence
 from limbench.analysis.plan import Options
-from limbench.analysis.speed_figures import Drawn, plain_ticks
-from limbench.analysis.stored import Run, is_stale, key_of
+from limbench.analysis.selection import select
+from limbench.analysis.staleness import Sources
+from limbench.analysis.stored import Run, key_of, records
 from limbench.analysis.tables import Table
-from limbench.harness.errors import Status
 
-_AXES = {"ops_per_s": "transactions per second", "latency_s": "seconds for the block"}
+if TYPE_CHECKING:
+    from limbench.analysis.page import Drawn
+
+_FILE_NAME = "blocks.csv"
+_AXES = {"ops_per_s": "transactions per second", "latency_s": "time for the block"}
 
 
 def newest(runs: Iterable[Run]) -> list[dict[str, Any]]:
     """Each cell's blocks from the last run that has any, unless it has since been found wrong."""
     kept: dict[tuple[str, ...], list[dict[str, Any]]] = {}
     for run in runs:
-        for cell in run.cells.to_dict("records"):
-            if Status(cell["status"]).failed:
-                kept.pop(key_of(cell), None)
-        rows = [
-            {**run.sourced(r), "run": run.name} for r in run.table("blocks.csv").to_dict("records")
-        ]
+        for cell in run.failures:
+            kept.pop(key_of(cell), None)
+        rows = [{**run.sourced(row), "run": run.name} for row in records(run.table(_FILE_NAME))]
         kept |= {key: [r for r in rows if key_of(r) == key] for key in map(key_of, rows)}
-    return [
-        {**row, "stale": stale}
-        for rows in kept.values()
-        for stale in [is_stale(rows[0])]
-        for row in rows
-    ]
-
-
-def _chosen(evidence: Evidence, options: Options) -> list[dict[str, Any]]:
-    return [row for row in newest(evidence.runs) if matches(row, options)]
+    sources = Sources()
+    return [{**row, "stale": sources.is_stale(row)} for rows in kept.values() for row in rows]
 
 
 def _division(row: Any) -> str:
@@ -67,41 +60,37 @@ def table_of(rows: list[dict[str, Any]]) -> Table:
 
 
 def table(evidence: Evidence, options: Options) -> Table:
-    return table_of(_chosen(evidence, options))
+    return table_of(select(newest(evidence.runs), options))
 
 
-def figure(evidence: Evidence, options: Options) -> Drawn:
+def figure(evidence: Evidence, options: Options) -> "Drawn":
     """A panel for each scheme and curve. A dashed line is a block that goes to the GPU whole."""
+    from limbench.analysis import marks, page  # `bench` prints the table, without Matplotlib
+
     y = options["y"].text(_AXES) if "y" in options else "ops_per_s"
-    frame = pd.DataFrame(_chosen(evidence, options))
+    frame = pd.DataFrame(select(newest(evidence.runs), options))
     if frame.empty:
         return None, frame
     frame = frame.drop(columns="source_hash").sort_values(["op", "params", "variant", "block"])
-    groups = frame.groupby(["op", "params"])
-    drawing, panels = style.panels([1.9] * len(groups), extra=0.65)
-    for axes, ((op, params), panel) in zip(panels, groups, strict=True):
+    groups = [panel for _, panel in frame.groupby(["op", "params"])]
+    drawing, panels = page.panels([1.9] * len(groups))
+    for axes, panel in zip(panels, groups, strict=True):
         for place, (_, points) in enumerate(panel.groupby(["variant", "binding", "threads"])):
-            first = points.to_dict("records")[0]
-            ends = points[["latency_low_s", "latency_high_s"]].to_numpy(float).T
-            ends = ends if y == "latency_s" else points["block"].to_numpy() / ends[::-1]
+            first = records(points)[0]
             whole = first["device"] == "gpu" and first["threads"] == 1
-            axes.errorbar(
-                points["block"],
-                points[y],
-                yerr=abs(ends - points[y].to_numpy()),
-                label=speeds.family_of(first) + speeds.STALE * first["stale"] + ", whole" * whole,
-                color=style.colour_of(first),
-                marker=style.MARKERS[place % len(style.MARKERS)],
+            division = "" if first["device"] == "cpu" else ", whole" if whole else ", in pieces"
+            colour = style.colour_of(first)
+            axes.plot(
+                points["block"].to_numpy(),
+                points[y].to_numpy(),
+                label=speeds.family_of(first) + speeds.STALE * first["stale"] + division,
+                color=colour,
+                marker=style.marker(place),
                 linestyle="--" if whole else "-",
-                elinewidth=0.5,
             )
-        axes.set(xscale="log", yscale="log", xlabel="transactions in the block", ylabel=_AXES[y])
-        axes.set_title(f"{op}, {units.short(str(params))}")
-        plain_ticks(axes, sorted(set(panel["block"])))
-    legend = {
-        label: handle
-        for axes in panels
-        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
-    }
-    drawing.legend(legend.values(), legend, loc="outside upper center", ncols=3)
+            ends = points[["latency_low_s", "latency_high_s"]].to_numpy(float).T
+            ends = ends if y == "latency_s" else points["block"].to_numpy() / ends
+            axes.vlines(points["block"], *ends, color=colour, lw=0.5)
+        marks.log_scales(axes, "transactions in the block", y, list(panel["block"]))
+        axes.set(ylabel=_AXES[y], title=marks.problem_of(first))
     return drawing, frame

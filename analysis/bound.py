@@ -6,6 +6,7 @@ Nothing here is fitted to a variant. Its only inputs are instruction counts and 
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from math import isnan, nan
 from statistics import median
 
@@ -51,6 +52,11 @@ def by_kind(opcodes: Mapping[str, float]) -> dict[str, float]:
     return dict(kinds)
 
 
+@cache
+def _group(mix: str) -> Mapping[str, float]:
+    return by_kind(parse_mix(mix))
+
+
 def bound(
     kinds: Mapping[str, float], rates: Mapping[str, float], read_cycles: float = 0
 ) -> Bound | None:
@@ -63,7 +69,7 @@ def bound(
     if not used or any(kind not in rates for kind in used):
         return None
     # A kind runs as fast as the fastest probe that has nothing else.
-    alone = [(by_kind(parse_mix(mix)), rate) for mix, rate in rates.items()]
+    alone = [(_group(mix), rate) for mix, rate in rates.items()]
     peak = {k: max(g[k] * rate for g, rate in alone if g.keys() == {k}) for k in used}
     busy = {
         pipe: sum(kinds[kind] / peak[kind] for kind in members if kind in used)
@@ -72,20 +78,21 @@ def bound(
     busy[ISSUE] = sum(kinds.values()) / _ISSUED_PER_CLOCK
     mixed = _cover({kind: kinds[kind] for kind in used if kind != "SHFL"}, rates)
     if "SHFL" in used:
-        mixed += kinds["SHFL"] * _shuffle_cost(rates)
+        mixed += kinds["SHFL"] * _shuffle_cost(tuple(rates.items()))
     reading = read_cycles / _ISSUED_PER_CLOCK
     return Bound(busy, reading, max(*busy.values(), mixed, reading))
 
 
-def _shuffle_cost(rates: Mapping[str, float]) -> float:
+@lru_cache(maxsize=64)
+def _shuffle_cost(measured: tuple[tuple[str, float], ...]) -> float:
     """The time that a shuffle adds to the arithmetic around it, in the mixes that have both.
 
     Shuffles leave the scheduler for a unit of their own, so they overlap with any arithmetic. A
     cover would overlap them only with the few proportions that were measured.
     """
-    costs = []
+    rates, costs = dict(measured), []
     for mix, rate in rates.items():
-        rest = by_kind(parse_mix(mix))
+        rest = dict(_group(mix))
         if (shuffles := rest.pop("SHFL", 0)) and rest:
             costs.append((1 / rate - _cover(rest, rates)) / shuffles)
     return median(costs or [1 / rates["SHFL"]])
@@ -101,7 +108,7 @@ def _cover(kinds: dict[str, float], rates: Mapping[str, float]) -> float:
 
     if not kinds:
         return 0
-    groups = [by_kind(parse_mix(mix)) for mix in rates]
+    groups = [_group(mix) for mix in rates]
     solution = linprog(
         c=[1 / rate for rate in rates.values()],
         A_ub=[[-group.get(kind, 0) for group in groups] for kind in kinds],

@@ -2,10 +2,12 @@
 
 import pandas as pd
 
-from limbench.analysis import bound, instructions, speeds, style, units
-from limbench.analysis.evidence import Evidence, fastest
+from limbench.analysis import bound, instructions, marks, page, speeds, style
+from limbench.analysis.evidence import Evidence
+from limbench.analysis.page import Drawn
 from limbench.analysis.plan import Options
-from limbench.analysis.speed_figures import Drawn
+from limbench.analysis.selection import fastest
+from limbench.analysis.stored import records
 from limbench.harness.pipes import parse_mix
 from limbench.harness.sass.kinds import KINDS
 
@@ -15,48 +17,38 @@ _KIND_COLOURS = dict(zip(KINDS, style.SERIES, strict=True))
 
 def occupancy(evidence: Evidence, options: Options) -> Drawn:
     """The share of the measured time for which each pipe would be busy by itself."""
-    frame = fastest(evidence.rows(options).dropna(subset="ceiling"), ["variant", "op", "params"])
+    frame = fastest(
+        evidence.frame_of(options).dropna(subset="ceiling"), ["variant", "op", "params"]
+    )
     colours = {pipe: _KIND_COLOURS[kinds[0]] for pipe, kinds in bound.PIPES.items()}
     colours |= {bound.ISSUE: style.SERIES[-1], bound.READS: style.INK}
     pipes = [pipe for pipe in colours if (frame[f"busy_{pipe}"] >= 0.02).any()]
-    frame = frame[
-        [
-            "variant",
-            "op",
-            "params",
-            "binding",
-            "modulus",
-            "origin",
-            "stale",
-            "gpu",
-            *(f"busy_{p}" for p in pipes),
-        ]
-    ]
+    named = ("variant", "op", "params", "binding", "modulus", "origin", "stale", "gpu")
+    frame = frame[[*named, *(f"busy_{pipe}" for pipe in pipes)]]
     groups = [group for _, group in frame.groupby(["op", "params"])]
     if not groups:
         return None, frame
-    figure, panels = style.panels([0.052 * len(pipes) * len(group) for group in groups])
+    figure, panels = page.panels([0.052 * len(pipes) * len(group) for group in groups])
+    reach = 103 * max(1, *(frame[f"busy_{pipe}"].max() for pipe in pipes))
     for axes, group in zip(panels, groups, strict=True):
-        rows, height = group.to_dict("records"), 0.8 / len(pipes)
+        rows, height = records(group), 0.8 / len(pipes)
         for i, pipe in enumerate(pipes):
             places = [place - 0.4 + (i + 0.5) * height for place in range(len(rows))]
             axes.barh(places, 100 * group[f"busy_{pipe}"], height, color=colours[pipe], label=pipe)
-        axes.set_yticks(range(len(rows)), [speeds.label_of(row) for row in rows])
-        axes.set(xlim=(0, 108), ylim=(len(rows) - 0.5, -0.5), xlabel="% of the time busy")
-        axes.set_title(f"{rows[0]['op']}, {units.short(rows[0]['params'])}")
-        axes.tick_params(axis="y", length=0)
+        marks.rows_axis(axes, speeds.labels_of(rows))
+        axes.set(xlim=(0, reach), xticks=range(0, 101, 25), xlabel="% of the time busy")
+        axes.set_title(marks.problem_of(rows[0]))
         axes.grid(True, axis="x")
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=5)
     return figure, frame
 
 
 def mix(evidence: Evidence, options: Options) -> Drawn:
     """Each configuration's instructions for one operation, stacked by kind."""
-    records = evidence.counts(options)
+    counts = evidence.counts(options)
     facets = ("variant", "op", "params", "binding", "arch")
     rows = [
         {**{f: r[f] for f in facets}, **dict.fromkeys(KINDS, 0), **bound.by_kind(r["opcodes"])}
-        for r in records
+        for r in counts
     ]
     frame = pd.DataFrame(rows, columns=[*facets, *KINDS])
     frame = frame.assign(total=frame[list(KINDS)].sum(axis=1)).sort_values(
@@ -65,27 +57,19 @@ def mix(evidence: Evidence, options: Options) -> Drawn:
     groups = [group for _, group in frame.groupby(["op", "params"])]
     if not groups:
         return None, frame
-    figure, panels = style.panels([0.125 * (len(group) + 0.5) for group in groups])
+    figure, panels = page.panels([0.125 * (len(group) + 0.5) for group in groups])
     for axes, group in zip(panels, groups, strict=True):
         places, left = range(len(group)), group["total"] * 0
         for kind in (kind for kind in KINDS if frame[kind].any()):
             name = _KIND_NAMES.get(kind, kind)
-            axes.barh(places, group[kind], 0.72, left, color=_KIND_COLOURS[kind], label=name)
+            axes.barh(places, group[kind], marks.BAR, left, color=_KIND_COLOURS[kind], label=name)
             left = left + group[kind]
         for place, total in enumerate(group["total"]):
-            axes.annotate(
-                f"{total:.0f}", (total, place), (2, -0.4), textcoords="offset points", va="center"
-            )
-        shown = [records[i] for i in group.index]
-        axes.set_yticks(places, instructions.titles(shown))
-        axes.set(
-            xlim=(0, 1.2 * left.max()),
-            ylim=(len(group) - 0.4, -0.6),
-            xlabel="instructions for one operation",
-        )
-        axes.set_title(f"{shown[0]['op']}, {units.short(shown[0]['params'])}")
-        axes.tick_params(axis="y", length=0)
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
+            marks.label(axes, f"{total:.0f}", total, place)
+        shown = [counts[i] for i in group.index]
+        marks.rows_axis(axes, instructions.titles(shown))
+        axes.set(xlim=(0, 1.25 * left.max()), xlabel="instructions for one operation")
+        axes.set_title(marks.problem_of(shown[0]))
     return figure, frame
 
 
@@ -105,18 +89,17 @@ def additions(evidence: Evidence, options: Options) -> Drawn:
     frame = pd.DataFrame(rows, columns=["multiplications", "additions", "cycles"])
     if frame.empty:
         return None, frame
-    figure, (axes,) = style.panels([1.7])
+    figure, (axes,) = page.panels([1.7])
     for i, (base, points) in enumerate(frame.groupby("multiplications")):
         ordered = points.sort_values("additions")
         axes.plot(
             ordered["additions"],
             ordered["cycles"],
-            marker=style.MARKERS[i],
-            color=style.SERIES[2 * i],
+            marker=style.marker(i),
+            color=style.series(2 * i),
             label=str(base),
         )
     axes.set(xlabel="additions", ylabel="cycles of one scheduler, for a warp", ylim=0)
     axes.set_xticks(sorted(set(frame["additions"])))
     axes.grid(True)
-    axes.legend()
     return figure, frame

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from limbench.analysis import instructions, speeds, units
-from limbench.analysis.stored import Run, is_stale, key_of, newest
+from limbench.analysis.staleness import Sources
+from limbench.analysis.stored import Run, key_of, newest_rows, records
 from limbench.analysis.tables import Table
 from limbench.harness import statistics
-from limbench.harness.errors import Status, UsageError
+from limbench.harness.errors import UsageError
 from limbench.harness.statistics import Estimate
 
 
@@ -20,9 +21,7 @@ class Side:
     @property
     def rates(self) -> list[float]:
         """Of every round. A peer's own figure has only itself, and its interval if it gave one."""
-        samples = self.run.samples.to_dict("records")
-        wanted = (*key_of(self.row), "throughput", self.row["batch"])
-        found = [s for s in samples if (*key_of(s), s["figure"], s["batch"]) == wanted]
+        found = self.run.rounds.get((*key_of(self.row), "throughput", self.row["batch"]), [])
         given = [self.row[column] for column in ("ci_low", "ops_per_s", "ci_high")]
         rates = [s["batch"] * s["chain"] / s["seconds"] for s in found]
         return rates or [rate for rate in given if not units.is_absent(rate)]
@@ -84,7 +83,7 @@ class Comparison:
 
 
 def _sides(run: Run, ops: Sequence[str], params: Sequence[str]) -> list[Side]:
-    rows = speeds.ranked(run.measurements).to_dict("records")
+    rows = records(speeds.ranked(run.measurements))
     wanted = (
         r
         for r in rows
@@ -100,8 +99,8 @@ def _matches(side: Side, rivals: list[Side]) -> Iterator[Pair]:
 
 
 def _failures(run: Run, cells: set[tuple[str, ...]]) -> Iterator[str]:
-    for cell in run.cells.to_dict("records"):
-        if Status(cell["status"]).failed and key_of(cell) in cells:
+    for cell in run.failures:
+        if key_of(cell) in cells:
             name = f"{cell['variant']} {cell['op']} on {cell['params']}"
             yield f"{name} has become {cell['status']}, in {run.name}."
 
@@ -151,7 +150,8 @@ def of_variants(
             f"no stored run has {a} and {b} on the same problem. "
             f"Measure them together: limbench bench {a} {b}"
         )
-    standing = {(row["gpu"], *key_of(row)): row for row in newest(runs).to_dict("records")}
+    sources = Sources()
+    standing = {(row["gpu"], *key_of(row)) for row in newest_rows(runs, sources)}
     pairs, warnings, broken = [], [], []
     for pair in found.values():
         run, rows = pair.a.run, (pair.a.row, pair.b.row)
@@ -162,7 +162,7 @@ def of_variants(
             ]
         else:
             pairs.append(pair)
-        for row in (row for row in rows if is_stale(run.sourced(row))):
+        for row in (row for row in rows if sources.is_stale(run.sourced(row))):
             warnings.append(f"the source of {row['variant']} has changed since {run.name}")
     if len(gpus := sorted({problem[0] for problem in found})) > 1:
         warnings.append(f"these rows come from different GPUs: {', '.join(gpus)}")

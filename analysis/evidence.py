@@ -11,13 +11,13 @@ from typing import Any
 import pandas as pd
 
 from limbench.analysis import speeds, units
-from limbench.analysis.comparison import is_of
 from limbench.analysis.plan import Options
-from limbench.analysis.stored import Run, load_runs, newest
+from limbench.analysis.selection import best, order_for, select
+from limbench.analysis.staleness import Sources
+from limbench.analysis.stored import NEWEST_COLUMNS, Run, load_runs, newest_rows
 from limbench.harness.errors import UsageError, one_of
 from limbench.harness.pipes import parse_mix
-from limbench.harness.recording import NO_GPU
-from limbench.harness.store import KEY, Record
+from limbench.harness.store import KEY, NO_GPU, Record
 
 _FORMS: dict[str, Callable[[float], str]] = {
     "ops_per_s": units.rate,
@@ -35,40 +35,41 @@ class Quantity:
     """The measurement that it came from, if any."""
 
 
-def matches(row: Any, options: Options) -> bool:
-    """Each selector lists the values that it admits."""
-    facts = {name: row.get(name) for name in ("op", "params", "origin", "arch")}
-    facts["binding"] = speeds.binding_of(row)
-    facts["batch"] = f"{row.get('batch') or 0:.0f}"
-    wanted = options["variant"].texts() if "variant" in options else [row["variant"]]
-    return any(is_of(row["variant"], name) for name in wanted) and all(
-        fact in options[name].texts() for name, fact in facts.items() if name in options
-    )
+def _default_gpu(runs: Sequence[Run], here: str | None) -> str:
+    """This machine's if it has runs. Else the one with the most cells, the later of equals.
 
-
-def fastest(
-    frame: pd.DataFrame, by: Sequence[str] = KEY, column: str = "ops_per_s"
-) -> pd.DataFrame:
-    """The best row of each group, the best first."""
-    ordered = frame.dropna(subset=column).sort_values(
-        column, ascending=column == "latency_s", kind="stable"
-    )
-    return ordered.drop_duplicates(list(by))
+    So who has just measured sees their own figures, and a small run from elsewhere hides nothing.
+    """
+    cells: dict[str, set[tuple[str, ...]]] = {}
+    for run in (run for run in reversed(runs) if run.manifest["gpu"] != NO_GPU):
+        cells.setdefault(run.manifest["gpu"], set()).update(run.configurations)
+    if here in cells:
+        return here
+    return max(cells, key=lambda gpu: len(cells[gpu]), default=NO_GPU)
 
 
 class Evidence:
-    """The runs of one GPU, by default the one measured last, and fresh instruction counts."""
+    """The runs of one GPU, and fresh instruction counts.
 
-    def __init__(self, results: Path, gpu: str | None = None, counts: Iterable[Path] = ()) -> None:
-        runs = load_runs(results)
-        gpus = list(dict.fromkeys(run.manifest["gpu"] for run in reversed(runs)))
-        latest = next((name for name in gpus if name != NO_GPU), NO_GPU)
-        by_directory = {run.directory.parent.name: run.manifest["gpu"] for run in runs}
-        self.gpu: str = by_directory[one_of("GPU", gpu, by_directory)] if gpu else latest
-        self.other_gpus = sorted(name for name, full in by_directory.items() if full != self.gpu)
-        self.runs = [run for run in runs if run.manifest["gpu"] == self.gpu]
-        self.frame = newest(self.runs)
-        self._records = self.frame.to_dict("records")
+    `gpu` is a directory of `results`. `here` is the name of this machine's GPU, if it has one.
+    """
+
+    def __init__(
+        self,
+        results: Path,
+        gpu: str | None = None,
+        counts: Iterable[Path] = (),
+        here: str | None = None,
+    ) -> None:
+        self.all_runs = load_runs(results)
+        names = {run.directory.parent.name: run.manifest["gpu"] for run in self.all_runs}
+        self.gpu: str = (
+            names[one_of("GPU", gpu, names)] if gpu else _default_gpu(self.all_runs, here)
+        )
+        self.other_gpus = sorted(name for name, full in names.items() if full != self.gpu)
+        self.runs = [run for run in self.all_runs if run.manifest["gpu"] == self.gpu]
+        self.sources = Sources()
+        self._rows = newest_rows(self.runs, self.sources)
         self._counts: dict[str, list[Record]] = {}
         for path in sorted(counts):
             self._counts.setdefault(path.parent.name, []).extend(_read_counts(path))
@@ -77,17 +78,30 @@ class Evidence:
     def device(self) -> str:
         return self.gpu if self.gpu != NO_GPU else "the CPU" if self.runs else "no device yet"
 
-    def rows(self, options: Options) -> pd.DataFrame:
-        chosen = [matches(row, options) for row in self._records]
-        return self.frame.loc[pd.Series(chosen, index=self.frame.index, dtype=bool)]
+    @cached_property
+    def everywhere(self) -> list[dict[str, Any]]:
+        """The newest measurements on every GPU."""
+        on_gpus = (run for run in self.all_runs if run.manifest["gpu"] != NO_GPU)
+        return newest_rows(on_gpus, self.sources)
+
+    def rows(self, options: Options) -> list[dict[str, Any]]:
+        """The newest measurements that the options select."""
+        return select(self._rows, options)
+
+    def frame_of(self, options: Options, columns: Sequence[str] = NEWEST_COLUMNS) -> pd.DataFrame:
+        return pd.DataFrame(self.rows(options), columns=list(columns))
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        return self.frame_of({})
 
     def counts(self, options: Options) -> list[Record]:
         """Fresh counts of the experiment that the options name, or of any."""
         names = options["experiment"].texts() if "experiment" in options else self._counts
-        return [r for name in names for r in self._counts.get(name, []) if matches(r, options)]
+        return select((record for name in names for record in self._counts.get(name, [])), options)
 
     def run_of(self, row: Any) -> Run:
-        return next(run for run in self.runs if run.name == row["run"])
+        return next(run for run in self.all_runs if run.name == row["run"])
 
     @cached_property
     def probed(self) -> Run | None:
@@ -115,35 +129,34 @@ class Evidence:
             return None if value is None else Quantity(value, units.digits(value))
         if "opcode" in options:
             for record in self.counts(options):
-                total = count_of(record, options["opcode"].text())
+                total = _count_of(record, options["opcode"].text())
                 return Quantity(total, units.count(total))
             return None
         column = options["column"].text(_FORMS) if "column" in options else "ops_per_s"
-        order = "latency_s" if column == "latency_s" else "ops_per_s"
-        for row in (
-            fastest(self.rows(options), ["op"], order).dropna(subset=column).to_dict("records")
-        ):
-            return Quantity(
-                row[column], _FORMS[column](row[column]) + speeds.STALE * row["stale"], row
-            )
-        return None
+        row = best(self.rows(options), order_for(column))
+        if row is None or units.is_absent(row[column]):
+            return None
+        return Quantity(row[column], _FORMS[column](row[column]) + speeds.STALE * row["stale"], row)
 
-    def provenance(self) -> str:
+    def provenance(self, *, naming_runs: bool = True) -> str:
         if not self.runs:
-            return "There is no stored run yet, so there are no speeds. On a GPU, make stores one."
-        shown = set(self.frame["run"])
+            return (
+                "There is no stored run yet, and so no speed. On a GPU, `limbench run` makes one."
+            )
+        shown = {row["run"] for row in self._rows}
         shown |= {run.name for run in self.runs if "blocks.csv" in run.manifest["files"]}
         used = [run for run in self.runs if run.name in shown] or self.runs
         days = sorted({run.manifest["created"][:10] for run in used})
         toolkits = sorted({run.manifest["toolkit"] for run in used} - {None})
+        named = f"the stored run{'s' * (len(used) > 1)} {', '.join(run.name for run in used)}"
         text = (
             f"Measured on {self.device}"
             + (f" with nvcc {' and '.join(toolkits)}" if toolkits else "")
-            + f", on {' to '.join(dict.fromkeys([days[0], days[-1]]))}, in the stored "
-            + f"run{'s' * (len(used) > 1)} {', '.join(run.name for run in used)}."
+            + f", on {' to '.join(dict.fromkeys([days[0], days[-1]]))}"
+            + (f", in {named}." if naming_runs else ".")
         )
         if self.other_gpus:
-            text += f" Other GPUs with stored runs: {', '.join(self.other_gpus)}."
+            text += f" Other GPUs with stored runs: {', '.join(self.other_gpus)} (see --gpu)."
         return text
 
 
@@ -155,7 +168,7 @@ def _read_counts(path: Path) -> list[Record]:
     raise UsageError(f"{path} is not the JSON that `limbench sass` writes")
 
 
-def count_of(record: Record, name: str) -> float:
+def _count_of(record: Record, name: str) -> float:
     """`total`, `multiplies`, or a mnemonic with whatever modifiers."""
     if name in ("total", "multiplies"):
         return float(record[name])

@@ -14,9 +14,9 @@ SELECTORS = (
     *("variant", "op", "params", "binding", "batch", "origin"),
     *("column", "mix", "opcode", "arch"),
 )
-"""The keys that pick rows, or one quantity: see evidence.py."""
+"""The keys that pick rows, or one quantity: see selection.py and evidence.py."""
 
-_OPTIONS = (*SELECTORS, "x", "y", "columns", "rows", "experiment", "published_on")
+_OPTIONS = (*SELECTORS, "x", "y", "columns", "rows", "experiment", "published_on", "compare")
 
 
 @dataclass(frozen=True)

@@ -1,45 +1,47 @@
 """Every figure and table, the LaTeX macros, and the HTML report that gathers them."""
 
 import base64
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import jinja2
-import pandas as pd
 
 from limbench.analysis import (
+    across_gpus,
     blocks,
     cause_figures,
     claims,
+    notes,
+    page,
     plan,
     report_tables,
     setting_figures,
     speed_figures,
     speeds,
     standings,
-    step_figures,
-    style,
     sustained,
     trade_off,
 )
 from limbench.analysis.evidence import Evidence
 from limbench.analysis.plan import Exhibit, Options, Section
+from limbench.analysis.stored import records
 from limbench.analysis.tables import Table, latex_text, markdown_text
 from limbench.harness import paths, store
 from limbench.harness.progress import bar
 
-_FIGURES: dict[str, Callable[[Evidence, Options], speed_figures.Drawn]] = {
+_FIGURES: dict[str, Callable[[Evidence, Options], page.Drawn]] = {
     "standings": standings.figure,
     "bars": speed_figures.bars,
     "lines": speed_figures.lines,
     "settings": setting_figures.settings,
-    "steps": step_figures.steps,
+    "steps": speed_figures.steps,
     "trade-off": trade_off.figure,
     "occupancy": cause_figures.occupancy,
     "mix": cause_figures.mix,
     "additions": cause_figures.additions,
     "blocks": blocks.figure,
+    "gpus": across_gpus.figure,
 }
 _TABLES: dict[str, Callable[[Evidence, Options], Table]] = {
     "ranking": report_tables.ranking,
@@ -51,13 +53,19 @@ _TABLES: dict[str, Callable[[Evidence, Options], Table]] = {
     "published": report_tables.published,
     "blocks": blocks.table,
     "sustained": sustained.table,
+    "gpus": across_gpus.table,
 }
-_STALE_NOTE = f"{speeds.STALE} Stale: the source has changed since this was measured."
+_REMARKS: dict[str, Callable[[Evidence, Options], Iterable[str]]] = {
+    **dict.fromkeys(("standings", "bars", "lines", "steps", "trade-off"), notes.gaps),
+    **dict.fromkeys(("measurements", "best"), notes.gaps),
+    "settings": notes.lone_points,
+    "gpus": across_gpus.notes,
+}
+"""For the kinds that would otherwise leave out in silence what no run has."""
 
 
 @dataclass(frozen=True)
 class Shown:
-    exhibit: Exhibit
     table: Table | None = None
     image: str = ""
     """A data URL."""
@@ -69,8 +77,7 @@ def write(evidence: Evidence, results: Path) -> plan.Outputs:
     exhibits = [exhibit for section in sections for exhibit in section.exhibits]
     with bar("Drawing", len(exhibits)) as advance:
         for exhibit in exhibits:
-            draw = _figure if exhibit.is_figure else _table
-            shown[exhibit.name] = draw(exhibit, evidence, exhibit.files(results))
+            shown[exhibit.name] = _show(exhibit, evidence, exhibit.files(results))
             advance(1)
     paths.write_text(outputs.macros, "".join(_macros(sections, evidence)))
     paths.write_text(outputs.summary, summary(evidence))
@@ -79,53 +86,40 @@ def write(evidence: Evidence, results: Path) -> plan.Outputs:
     return outputs
 
 
-def _absence(exhibit: Exhibit, evidence: Evidence) -> str:
-    if "experiment" in exhibit.options:
-        return "No instruction counts were given. Snakemake makes them."
-    where = f" on {evidence.device}" if evidence.runs else ""
-    return f"No stored run{where} has this."
+def _remarks(exhibit: Exhibit, evidence: Evidence) -> Iterable[str]:
+    remark = _REMARKS.get(exhibit.kind.text())
+    return remark(evidence, exhibit.options) if remark else ()
 
 
-def _figure(exhibit: Exhibit, evidence: Evidence, files: dict[str, Path]) -> Shown:
-    figure, rows = _FIGURES[exhibit.kind.text(_FIGURES)](evidence, exhibit.options)
-    notes = [_absence(exhibit, evidence)] if figure is None else list(_notes(rows, evidence))
+def draw_figure(exhibit: Exhibit, evidence: Evidence, files: dict[str, Path]) -> None:
+    figure, frame = _FIGURES[exhibit.kind.text(_FIGURES)](evidence, exhibit.options)
+    rows = records(frame)
     if figure is None:
-        figure, (axes,) = style.panels([0.01], extra=0.1)
-        axes.set_axis_off()
-    style.save(figure, files, " ".join(notes))
-    records = [{str(name): value for name, value in row.items()} for row in rows.to_dict("records")]
-    paths.write_text(files["csv"], store.csv_text(records, list(rows.columns)))
-    return Shown(
-        exhibit,
-        image="data:image/png;base64," + base64.b64encode(files["png"].read_bytes()).decode(),
-    )
-
-
-def _notes(rows: pd.DataFrame, evidence: Evidence) -> Iterator[str]:
-    yield (
-        f"Compiled for {', '.join(sorted(set(rows['arch'])))}."
-        if "arch" in rows
-        else f"Measured on {evidence.device}."
-    )
-    if "verified" in rows and not rows["verified"].all():
-        yield "Hatched: a peer's own benchmark, not verified."
-    if "stale" in rows and rows["stale"].any():
-        yield _STALE_NOTE
+        figure, said = page.panels([])[0], [notes.absence(evidence, exhibit.options)]
+    else:
+        said = [*notes.circumstances(figure, rows, evidence), *_remarks(exhibit, evidence)]
+    page.save(figure, files, " ".join(said))
+    paths.write_text(files["csv"], store.csv_text(rows, list(frame.columns)))
 
 
 def table_of(exhibit: Exhibit, evidence: Evidence) -> Table:
     table = _TABLES[exhibit.kind.text(_TABLES)](evidence, exhibit.options)
     if not table.rows:
-        return Table([report_tables.NOT_MEASURED], [[_absence(exhibit, evidence)]])
+        return Table([report_tables.NOT_MEASURED], [[notes.absence(evidence, exhibit.options)]])
     stale = any(speeds.STALE in cell for row in table.rows for cell in row)
-    return Table(table.header, table.rows, [*table.notes, *[_STALE_NOTE] * stale])
+    said = [*table.notes, *[notes.STALE] * stale, *_remarks(exhibit, evidence)]
+    return Table(table.header, table.rows, said)
 
 
-def _table(exhibit: Exhibit, evidence: Evidence, files: dict[str, Path]) -> Shown:
+def _show(exhibit: Exhibit, evidence: Evidence, files: dict[str, Path]) -> Shown:
+    if exhibit.is_figure:
+        draw_figure(exhibit, evidence, files)
+        encoded = base64.b64encode(files["png"].read_bytes()).decode()
+        return Shown(image=f"data:image/png;base64,{encoded}")
     table = table_of(exhibit, evidence)
     for form, path in files.items():
         paths.write_text(path, table.render(form))
-    return Shown(exhibit, table)
+    return Shown(table)
 
 
 def _macros(sections: list[Section], evidence: Evidence) -> Iterator[str]:
@@ -155,12 +149,7 @@ def _html(sections: list[Section], shown: dict[str, Shown], evidence: Evidence) 
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    failures = [
-        {**cell, "run": run.name}
-        for run in evidence.runs
-        for cell in run.cells.to_dict("records")
-        if cell["status"] not in ("ok", "unsupported")
-    ]
+    failures = [{**cell, "run": run.name} for run in evidence.all_runs for cell in run.failures]
     return environment.get_template("report.html").render(
         evidence=evidence,
         sections=sections,

@@ -2,151 +2,142 @@
 
 from typing import Any
 
-from limbench.analysis import instructions, speeds, units
-from limbench.analysis.evidence import Evidence, fastest
+from limbench.analysis import instructions, selection, speeds, units
+from limbench.analysis.evidence import Evidence
 from limbench.analysis.plan import SELECTORS, Options
-from limbench.analysis.stored import key_of
+from limbench.analysis.selection import fastest
+from limbench.analysis.stored import key_of, records
 from limbench.analysis.tables import Table
 
 NOT_MEASURED = "not measured"
 
+_COUNTER_SHARES = {
+    "multiplier": "multiplier_pct",
+    "ALU": "alu_pct",
+    "FP64": "fp64_pct",
+    "occupancy": "occupancy_pct",
+    "L2 hits": "l2_hit_pct",
+}
 
-def _problems(evidence: Evidence, options: Options) -> list[Any]:
-    frame = speeds.ranked(evidence.rows(options))
-    return [group for _, group in frame.groupby(["op", "params", "modulus"], sort=False)]
+
+def _problems(evidence: Evidence, options: Options) -> list[list[Any]]:
+    """The rows of each operation and modulus, the fastest first."""
+    groups: dict[tuple[str, ...], list[Any]] = {}
+    for row in records(speeds.ranked(evidence.frame_of(options))):
+        groups.setdefault((row["op"], row["params"], row["modulus"]), []).append(row)
+    return list(groups.values())
 
 
 def ranking(evidence: Evidence, options: Options) -> Table:
     """For each operation and modulus, our fastest row from a run with a peer, or else from any."""
-    rows = []
+    lines = []
     for group in _problems(evidence, options):
-        ours, peers = (
-            group[group["origin"] == origin].to_dict("records") for origin in ("own", "peer")
-        )
+        ours, peers = ([row for row in group if row["origin"] == o] for o in ("own", "peer"))
         if not ours:
             continue
-        ours.sort(key=lambda row: all(peer["run"] != row["run"] for peer in peers))
-        peers = [row for row in peers if row["run"] == ours[0]["run"]]
-        best = speeds.cells_of(ours[0])
-        rival = [units.ABSENT] * 3
-        if peers:
-            lead = ours[0]["ops_per_s"] / peers[0]["ops_per_s"]
-            unverified = "" if peers[0]["verified"] else ", unverified"
-            name = f"{peers[0]['variant']} ({peers[0]['version']}{unverified})"
-            rival = [name, units.rate(peers[0]["ops_per_s"], 4), f"{lead:.2f}"]
-        variant = best["variant"] + speeds.STALE * ours[0]["stale"]
-        rows.append(
-            [
-                best["op"],
-                best["params"],
-                variant,
-                *(best[c] for c in ("binding", "throughput", "limited by", "reached")),
-                *rival,
-            ]
+        row = min(ours, key=lambda row: all(peer["run"] != row["run"] for peer in peers))
+        rival = next((peer for peer in peers if peer["run"] == row["run"]), None)
+        cells = speeds.cells_of(row)
+        lines.append(
+            {
+                "op": cells["op"],
+                "params": cells["params"],
+                "fastest": cells["variant"] + speeds.STALE * row["stale"],
+                **{name: cells[name] for name in ("binding", "throughput", "limited by")},
+                "of its ceiling": cells["reached"],
+                **_against(row, rival),
+            }
         )
-    header = ["op", "params", "fastest", "binding", "throughput", "limited by", "of its ceiling"]
-    return Table([*header, "fastest peer", "its throughput", "ours / peer"], rows)
+    return Table.of(lines)
+
+
+def _against(row: Any, peer: Any) -> dict[str, str]:
+    cells = [units.ABSENT] * 3
+    if peer:
+        marks = [peer["version"], *["CPU"] * (peer["device"] == "cpu")]
+        marks += ["unverified"] * (not peer["verified"])
+        cells = [
+            f"{peer['variant']} ({', '.join(marks)})",
+            units.rate(peer["ops_per_s"], 4),
+            f"{row['ops_per_s'] / peer['ops_per_s']:.2f}",
+        ]
+    return dict(zip(("fastest peer", "its throughput", "ours / peer"), cells, strict=True))
 
 
 def measurements(evidence: Evidence, options: Options) -> Table:
     columns = options["columns"].texts(speeds.COLUMNS) if "columns" in options else speeds.COLUMNS
-    return speeds.table(speeds.ranked(fastest(evidence.rows(options))), columns)
+    return speeds.table(speeds.ranked(fastest(evidence.frame_of(options))), columns)
 
 
 def best(evidence: Evidence, options: Options) -> Table:
     """For each width, the GPU configurations with the most throughput and the least latency."""
-    rows = []
+    lines = []
     for group in _problems(evidence, options):
-        ours = group[(group["origin"] == "own") & (group["device"] == "gpu")]
+        ours = [row for row in group if (row["origin"], row["device"]) == ("own", "gpu")]
         cells = []
         for column, title in (("ops_per_s", "throughput"), ("latency_s", "latency")):
-            for row in fastest(ours, ["op"], column).to_dict("records"):
+            if row := selection.best(ours, column):
                 cells += [speeds.label_of(row), str(int(row["lanes"])), speeds.cells_of(row)[title]]
-        if cells:
-            rows.append([row["op"], str(row["bits"]), *cells])
-    header = [
-        "op",
-        "bits",
-        "most throughput",
-        "lanes",
-        "throughput",
-        "least latency",
-        "lanes",
-        "latency",
-    ]
-    return Table(header, rows)
+            else:
+                cells += [units.ABSENT] * 3
+        if ours:
+            lines.append([ours[0]["op"], str(ours[0]["bits"]), *cells])
+    header = ["op", "bits", "most throughput", "lanes", "throughput"]
+    return Table([*header, "least latency", "lanes", "latency"], lines)
 
 
 def counts(evidence: Evidence, options: Options) -> Table:
-    records = evidence.counts(options)
-    return instructions.side_by_side(records) if records else Table([], [])
+    found = evidence.counts(options)
+    return instructions.side_by_side(found) if found else Table([], [])
 
 
 def pipes(evidence: Evidence, _options: Options) -> Table:
-    rates = evidence.probed.rates if evidence.probed else {}
-    rows = [
+    return Table.of(
         [
-            mix,
-            *(
-                units.digits(evidence.probe(mix, column))
-                for column in ("rate", "interval", "latency")
-            ),
+            {
+                "issued together": mix,
+                "groups a clock an SM": units.digits(evidence.probe(mix, "rate")),
+                "cycles an instruction a scheduler": units.digits(evidence.probe(mix, "interval")),
+                "latency in cycles": units.digits(evidence.probe(mix, "latency")),
+            }
+            for mix in (evidence.probed.rates if evidence.probed else {})
+            if not mix.startswith("64 ")  # Zheng's sweeps have their own figure
         ]
-        for mix in rates
-        if not mix.startswith("64 ")  # Zheng's sweeps have their own figure
-    ]
-    header = [
-        "issued together",
-        "groups a clock an SM",
-        "cycles an instruction a scheduler",
-        "latency in cycles",
-    ]
-    return Table(header, rows)
+    )
 
 
 def counters(evidence: Evidence, options: Options) -> Table:
     """What Nsight Compute saw, beside the static count."""
-    shares = {
-        "multiplier": "multiplier_pct",
-        "ALU": "alu_pct",
-        "FP64": "fp64_pct",
-        "occupancy": "occupancy_pct",
-        "L2 hits": "l2_hit_pct",
-    }
-    rows = []
-    for row in speeds.ranked(fastest(evidence.rows(options))).to_dict("records"):
+    lines = []
+    for row in records(speeds.ranked(fastest(evidence.frame_of(options)))):
         run = evidence.run_of(row)
         seen, sass = run.counters.get(key_of(row)), run.sass.get(key_of(row))
         if seen is None:
             continue
         static = sass["total"] if sass and sass["static"] else None
+        excess = f"{100 * (seen['executed'] / static - 1):+.1f}%" if static else units.ABSENT
         stalls = {
-            k.removeprefix("stall_"): v
-            for k, v in seen.items()
-            if k.startswith("stall_") and not units.is_absent(v)
+            name.removeprefix("stall_").replace("_", " "): value
+            for name, value in seen.items()
+            if name.startswith("stall_") and not units.is_absent(value)
         }
-        rows.append(
-            [
-                *(speeds.label_of(row), row["op"], units.short(row["params"])),
-                *(units.count(static), units.count(seen["executed"])),
-                f"{100 * (seen['executed'] / static - 1):+.1f}%" if static else units.ABSENT,
-                *(units.percent(seen.get(name, float("nan")) / 100) for name in shares.values()),
-                units.quantity(seen.get("dram_bytes"), "B"),
-                max(stalls, key=stalls.__getitem__).replace("_", " ") if stalls else units.ABSENT,
-            ]
+        lines.append(
+            {
+                "variant": speeds.label_of(row),
+                "op": row["op"],
+                "params": units.short(row["params"]),
+                "static": units.count(static),
+                "executed": units.count(seen["executed"]),
+                "difference": excess,
+                **{
+                    title: units.percent(seen.get(name, float("nan")) / 100)
+                    for title, name in _COUNTER_SHARES.items()
+                },
+                "DRAM": units.quantity(seen.get("dram_bytes"), "B"),
+                "main stall": max(stalls, key=stalls.__getitem__, default=units.ABSENT),
+            }
         )
-    header = [
-        "variant",
-        "op",
-        "params",
-        "static",
-        "executed",
-        "difference",
-        *shares,
-        "DRAM",
-        "main stall",
-    ]
-    return Table(header, rows)
+    return Table.of(lines)
 
 
 def published(evidence: Evidence, options: Options) -> Table:

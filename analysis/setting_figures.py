@@ -2,10 +2,13 @@
 
 import pandas as pd
 
-from limbench.analysis import style
-from limbench.analysis.evidence import Evidence, fastest
+from limbench.analysis import marks, page
+from limbench.analysis.evidence import Evidence
+from limbench.analysis.marks import AXES, SHOWN
+from limbench.analysis.page import Drawn
 from limbench.analysis.plan import Options
-from limbench.analysis.speed_figures import AXES, SHOWN, Drawn, draw_line, plain_ticks
+from limbench.analysis.selection import fastest, order_for, titled
+from limbench.analysis.stored import records
 
 _KNOB = "per-block"
 _X_AXES = {
@@ -19,24 +22,22 @@ _DASHES = ("-", "--", "-.", ":")
 
 def settings(evidence: Evidence, options: Options) -> Drawn:
     """Each of `rows` has a `title` and selectors, and is a line."""
-    x = options["x"].text(_X_AXES)
-    y = options["y"].text(["ops_per_s", "latency_s", "seconds"])
-    lines = {}
-    for node in options["rows"].items():
-        row = node.fields(["title"], ["variant", "params"])
-        lines[row["title"].text()] = points_of(evidence.rows({**options, **row})[SHOWN], x, y)
-    lines = {title: points for title, points in lines.items() if not points.empty}
+    x, y = options["x"].text(_X_AXES), options["y"].text(marks.SPEEDS)
+    lines = {
+        title: points
+        for title, wanted in titled(options)
+        if not (points := points_of(evidence.frame_of(wanted, SHOWN), x, y)).empty
+    }
     if not lines:
         return None, pd.DataFrame(columns=SHOWN)
     frame = pd.concat([points.assign(series=title) for title, points in lines.items()])
-    figure, (axes,) = style.panels([1.9], extra=0.45 + 0.05 * len(lines))
+    figure, (axes,) = page.panels([1.9])
     for place, (title, points) in enumerate(lines.items()):
-        draw_line(axes, points, x, y, title, style.MARKERS[place % len(style.MARKERS)])
         # Settings of one variant share its colour.
-        axes.containers[-1][0].set_linestyle(_DASHES[place % len(_DASHES)])
-    axes.set(xscale="log", yscale="log", xlabel=_X_AXES[x], ylabel=AXES[y])
-    plain_ticks(axes, sorted(set(frame[x]))[:: 2 if x == "blocks" else 1])
-    figure.legend(loc="outside upper center", ncols=2)
+        marks.line(axes, points, x, y, title, place, _DASHES[place % len(_DASHES)])
+    marks.log_scales(axes, _X_AXES[x], y, list(frame[x]))
+    problems = {marks.problem_of(row) for row in records(frame)}
+    axes.set_title(problems.pop() if len(problems) == 1 else ", ".join(frame["op"].unique()))
     return figure, frame
 
 
@@ -59,4 +60,4 @@ def points_of(frame: pd.DataFrame, x: str, y: str) -> pd.DataFrame:
         measured = frame.groupby("blocks")[_KNOB].nunique()
         common = measured.index[measured == measured.max()]
         frame = frame.loc[frame["blocks"] == (common.max() if y == "ops_per_s" else common.min())]
-    return fastest(frame, [x], "latency_s" if y == "latency_s" else "ops_per_s").sort_values(x)
+    return fastest(frame, [x], order_for(y)).dropna(subset=[x, y]).sort_values(x)

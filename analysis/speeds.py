@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from limbench.analysis import units
+from limbench.analysis.stored import records
 from limbench.analysis.tables import Table
 
 STALE = "\u2020"
@@ -52,10 +53,10 @@ def family_of(row: Any) -> str:
 
 
 def label_of(row: Any) -> str:
-    """For a figure: words stand without their knob's name, and a run-time binding is marked."""
+    """For a figure: a telling word stands without its knob's name, and binding `run` is marked."""
     knobs = row["variant"].partition(":")[2]
     marks = [
-        *filter(None, re.sub(r"[\w.-]+=(?=[a-z])", "", knobs).split(",")),
+        *filter(None, re.sub(r"[\w.-]+=(?!all\b|fit\b)(?=[a-z])", "", knobs).split(",")),
         *["run"] * (binding_of(row) == "run" and row.get("device") != "cpu"),
     ]
     return family_of(row) + (f": {', '.join(marks)}" if marks else "") + STALE * bool(row["stale"])
@@ -107,7 +108,7 @@ def _flags(row: Any) -> str:
 
 def table(frame: pd.DataFrame, columns: tuple[str, ...] = COLUMNS) -> Table:
     """In the frame's order. A column with nothing in it is left out."""
-    rows = frame.to_dict("records")
+    rows = records(frame)
     cells = {name: [_COLUMNS[name](row) for row in rows] for name in columns}
     kept = {name: column for name, column in cells.items() if set(column) - {"", units.ABSENT}}
     return Table(list(kept), list(zip(*kept.values(), strict=True)))

@@ -1,18 +1,16 @@
 """The opening figure: for each problem ours, the best peer of the same run, and the IMAD wall."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
 
-from limbench.analysis import speeds, style, units, wall
-from limbench.analysis.evidence import Evidence, matches
-from limbench.analysis.plan import SELECTORS, Options
-from limbench.analysis.speed_figures import Drawn
-from limbench.analysis.stored import is_stale, key_of
+from limbench.analysis import marks, page, speeds, style, units, wall
+from limbench.analysis.evidence import Evidence
+from limbench.analysis.page import Drawn
+from limbench.analysis.plan import Options
+from limbench.analysis.selection import select, titled
+from limbench.analysis.stored import key_of
 from limbench.harness import params
 
 _COLUMNS = [
@@ -20,43 +18,37 @@ _COLUMNS = [
     *("gpu", "batch", "ops_per_s", "ci_low", "ci_high", "wall_ops_per_s", "constant_time"),
     *("verified", "stale", "run"),
 ]
-_BAR = 0.36
+_BAR = 0.38
+_OURS, _WALL = style.SERIES[0], style.SERIES[5]
 
 
 def figure(evidence: Evidence, options: Options) -> Drawn:
     """A pair of bars for each of `rows` that was measured, each pair scaled so that ours is 1."""
-    standing = {key_of(row) for row in evidence.frame.to_dict("records")}
-    measured = [
-        run.sourced(row)
-        for run in evidence.runs
-        for row in run.measurements.to_dict("records")
-        if key_of(row) in standing
+    standing = set(map(key_of, evidence.rows({})))
+    measured = [row for run in evidence.runs for row in run.measured if key_of(row) in standing]
+    groups = [
+        [{**row, "title": title} for row in group]
+        for title, wanted in titled(options, "timing")
+        if (group := _contest(evidence, measured, wanted))
     ]
-    wanted = [node.fields(["title"], [*SELECTORS, "timing"]) for node in options["rows"].items()]
-    groups = [group for each in wanted if (group := _contest(evidence, measured, each))]
     frame = pd.DataFrame([row for group in groups for row in group], columns=_COLUMNS)
     if not groups:
         return None, frame
 
-    drawn, (axes,) = style.panels([0.25 * len(groups) + 0.1], extra=0.6)
-    reach = max(1.0, *(value / group[0]["ops_per_s"] for group in groups for value in _all(group)))
+    drawn, (axes,) = page.panels([0.25 * len(groups) + 0.1])
+    reach = max(
+        max(row["ops_per_s"], row["wall_ops_per_s"] or 0) / group[0]["ops_per_s"]
+        for group in groups
+        for row in group
+    )
+    # Beyond the longest bar come its label and then the column of ratios.
+    end = max(2.55, 1.55 * reach)
     for place, group in enumerate(groups):
-        _draw(axes, place, group)
-    axes.set_yticks(range(len(groups)), [group[0]["title"] for group in groups])
-    axes.set(ylim=(len(groups) - 0.45, -0.55), xlim=(0, max(2.25, 0.55 + reach)))
-    axes.set_xlabel("throughput, as a multiple of ours")
-    axes.tick_params(axis="y", length=0)
-    margin = axes.secondary_yaxis("right")
-    margin.set_yticks(range(len(groups)), list(map(_lead, groups)))
-    margin.tick_params(length=0)
-    margin.spines["right"].set_visible(False)
-    axes.set_title("ours / peer", loc="right", x=1.13, size=6, weight="normal", pad=1)
-    keys = [
-        Patch(color=style.SERIES[0], label="ours"),
-        Patch(color=style.colour_of({"variant": "", "origin": "peer"}), label="best peer"),
-        Line2D([], [], color=style.SERIES[5], marker="|", ms=6, mew=1.2, ls="", label="IMAD wall"),
-    ]
-    drawn.legend(handles=keys, loc="outside upper center", ncols=3)
+        _draw(axes, place, group, end)
+        axes.text(end, place, _lead(group), ha="right", va="center_baseline")
+    marks.rows_axis(axes, [group[0]["title"] for group in groups])
+    axes.set(xlim=(0, end), xlabel="throughput, as a multiple of ours")
+    axes.set_title("ours / peer", loc="right", size=6, weight="normal", pad=1)
     return drawn, frame
 
 
@@ -68,9 +60,9 @@ def _contest(evidence: Evidence, measured: list[Any], wanted: Options) -> list[A
     """
     any_timing = "timing" in wanted and wanted["timing"].text(["variable"])
     ours = [
-        {**row, "stale": is_stale(row)}
-        for row in measured
-        if (row["origin"], row["device"]) == ("own", "gpu") and matches(row, wanted)
+        {**row, "stale": evidence.sources.is_stale(row)}
+        for row in select(measured, wanted)
+        if (row["origin"], row["device"]) == ("own", "gpu")
     ]
     peers = [{**row, "stale": False} for row in measured if row["origin"] == "peer"]
 
@@ -88,8 +80,7 @@ def _contest(evidence: Evidence, measured: list[Any], wanted: Options) -> list[A
     # Of a cell that was measured again, the newest figure counts, and not the highest.
     newest = {(key_of(row), row["batch"], rank(row)): row for row in ours}
     best = max(newest.values(), key=lambda row: (rank(row), row["ops_per_s"]))
-    shared = {"title": wanted["title"].text(), "wall_ops_per_s": _wall(evidence, best)}
-    return [{**row, **shared} for row in (best, *rivals(best))]
+    return [{**row, "wall_ops_per_s": _wall(evidence, best)} for row in (best, *rivals(best))]
 
 
 def _wall(evidence: Evidence, row: Any) -> float | None:
@@ -107,36 +98,19 @@ def _lead(group: list[Any]) -> str:
     return units.digits(ours / peers[0] if peers else None)
 
 
-def _all(group: list[Any]) -> Iterator[float]:
-    yield from (row["ops_per_s"] for row in group)
-    yield group[0]["wall_ops_per_s"] or 0
-
-
-def _draw(axes: Axes, place: int, group: list[Any]) -> None:
+def _draw(axes: Axes, place: int, group: list[Any], end: float) -> None:
     unit, limit = group[0]["ops_per_s"], group[0]["wall_ops_per_s"]
     for row, y in zip(group, (place - _BAR / 2, place + _BAR / 2), strict=False):
-        own, length = row["origin"] == "own", row["ops_per_s"] / unit
-        colour = style.SERIES[0] if own else style.colour_of(row)
-        hatch = None if row["verified"] else "/////"
-        axes.barh(y, length, _BAR, color=colour, hatch=hatch, edgecolor="white", lw=0)
-        if not units.is_absent(row["ci_low"]) and not units.is_absent(row["ci_high"]):
-            axes.plot([row["ci_low"] / unit, row["ci_high"] / unit], [y, y], c=style.INK, lw=0.5)
+        own = row["origin"] == "own"
+        colour, key = (_OURS, "ours") if own else (style.colour_of(row), "best peer")
+        (length,) = marks.bars(axes, [row], [y], [unit], _BAR, color=colour, label=key)
         name = row["variant"].partition(":")[0] + " (CPU)" * (row["device"] == "cpu")
         text = f"{units.rate(row['ops_per_s'])} {name}{speeds.STALE * row['stale']}"
-        if own:
-            _label(axes, text, 0, y, color="white")
-        else:
-            # Beyond the wall, if that would cross the words.
-            start = limit / unit if limit and 0 < limit / unit - length < 0.5 else length
-            _label(axes, text, start, y)
+        # Beyond the wall, if that would cross the words.
+        start = limit / unit if limit and 0 < limit / unit - length < end / 4 else length
+        marks.label(axes, text, 0 if own else start, y, size=5, c="white" if own else style.INK)
     if limit:
-        ends = [place - 1.15 * _BAR, place + 1.15 * _BAR]
-        axes.plot([limit / unit] * 2, ends, color=style.SERIES[5], lw=1.2, solid_capstyle="butt")
+        ends = [place - 1.12 * _BAR, place + 1.12 * _BAR]
+        axes.plot([limit / unit] * 2, ends, c=_WALL, solid_capstyle="butt", label="IMAD wall")
         text = f"wall {units.rate(limit)}"
-        _label(axes, text, max(1, limit / unit), place - _BAR / 2, style.SERIES[5])
-
-
-def _label(axes: Axes, text: str, x: float, y: float, color: str = style.INK) -> None:
-    """However long a name is, it does not squeeze the bars."""
-    label = axes.annotate(text, (x, y), (2.5, -0.3), textcoords="offset points", va="center")
-    label.set(size=5, color=color, in_layout=False)
+        marks.label(axes, text, max(1, limit / unit), place - _BAR / 2, size=5, color=_WALL)

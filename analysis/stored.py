@@ -10,9 +10,8 @@ from typing import Any
 import pandas as pd
 
 from limbench.analysis import bound
-from limbench.harness import catalog, store
-from limbench.harness.build import HOST, recipe_for
-from limbench.harness.cells import cell_of
+from limbench.analysis.staleness import Sources
+from limbench.harness import store
 from limbench.harness.errors import Status
 from limbench.harness.store import KEY, Record
 
@@ -21,6 +20,13 @@ BOUND_COLUMNS = (
     *("instructions", "limiting_pipe", "ceiling", "share_of_ceiling", "predicted"),
     *(f"busy_{pipe}" for pipe in (*bound.PIPES, bound.ISSUE, bound.READS)),
 )
+NEWEST_COLUMNS = (*store.MEASUREMENT_COLUMNS, *BOUND_COLUMNS, "run", "created", "stale")
+
+
+def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
+    """As `to_dict("records")`, which is slow on a frame with many columns."""
+    names = list(frame.columns)
+    return [dict(zip(names, row, strict=True)) for row in frame.to_numpy(object).tolist()]
 
 
 def key_of(row: Any) -> tuple[str, ...]:
@@ -34,8 +40,10 @@ class Run(store.Run):
         if text is None:
             return pd.DataFrame(columns=list(columns))
         types = dict.fromkeys(_TEXT, str)
-        frame = pd.read_csv(io.StringIO(text), dtype=types, keep_default_na=False, na_values=[""])
-        return frame.fillna({column: "" for column in _TEXT if column in frame})
+        # An empty cell is an absent number, but an empty text.
+        header = text.partition("\n")[0].strip().split(",")
+        absent = {name: [""] for name in header if name not in _TEXT}
+        return pd.read_csv(io.StringIO(text), dtype=types, keep_default_na=False, na_values=absent)
 
     @property
     def name(self) -> str:
@@ -46,12 +54,26 @@ class Run(store.Run):
         return self.table("cells.csv", [*KEY, "status", "detail"])
 
     @cached_property
+    def failures(self) -> list[dict[str, Any]]:
+        """The cells that have no speed because they failed."""
+        return [cell for cell in records(self.cells) if Status(cell["status"]).failed]
+
+    @cached_property
     def samples(self) -> pd.DataFrame:
         return self.table("samples.csv", KEY)
 
     @cached_property
+    def rounds(self) -> dict[tuple[Any, ...], list[dict[str, Any]]]:
+        """The samples, by cell, figure and batch size."""
+        found: dict[tuple[Any, ...], list[dict[str, Any]]] = {}
+        for sample in records(self.samples):
+            key = (*key_of(sample), sample["figure"], sample["batch"])
+            found.setdefault(key, []).append(sample)
+        return found
+
+    @cached_property
     def counters(self) -> dict[tuple[str, ...], Any]:
-        return {key_of(row): row for row in self.table("counters.csv").to_dict("records")}
+        return {key_of(row): row for row in records(self.table("counters.csv"))}
 
     @cached_property
     def sass(self) -> dict[tuple[str, ...], Record]:
@@ -71,7 +93,7 @@ class Run(store.Run):
 
     def _probes(self, figure: str) -> dict[str, float]:
         """Only those that were proved to run what they name."""
-        rows = self.table("pipes.csv").to_dict("records")
+        rows = records(self.table("pipes.csv"))
         return {r["mix"]: r["value"] for r in rows if r["verified"] and r["figure"] == figure}
 
     @cached_property
@@ -79,9 +101,14 @@ class Run(store.Run):
         """With the bound model's columns, where the run has what they need."""
         frame = self.table("measurements.csv")
         frame = frame.reindex(columns=list(dict.fromkeys([*store.MEASUREMENT_COLUMNS, *frame])))
-        bounds = [self._bound(row) for row in frame.to_dict("records")]
+        bounds = [self._bound(row) for row in records(frame)]
         columns = pd.DataFrame(bounds, columns=list(BOUND_COLUMNS), index=frame.index)
         return frame.join(columns).assign(run=self.name, created=self.manifest["created"])
+
+    @cached_property
+    def measured(self) -> list[dict[str, Any]]:
+        """The measurements, each with the hash of its source."""
+        return [self.sourced(row) for row in records(self.measurements)]
 
     def sourced(self, row: Any) -> dict[Any, Any]:
         """A measurement with the hash of its source, which a peer's own figure lacks."""
@@ -125,34 +152,25 @@ def load_runs(results: Path) -> list[Run]:
 
 
 def newest(runs: Iterable[Run]) -> pd.DataFrame:
+    """Those of `newest_rows`, as a frame."""
+    return pd.DataFrame(newest_rows(runs, Sources()), columns=list(NEWEST_COLUMNS))
+
+
+def newest_rows(runs: Iterable[Run], sources: Sources) -> list[dict[str, Any]]:
     """Each cell's newest measurement at each batch size, on each GPU, and whether it is stale.
 
     A cell that has since been found wrong has none.
     """
-    kept: dict[tuple[str, ...], dict[object, dict[Any, Any]]] = {}
+    kept: dict[tuple[str, ...], dict[object, dict[str, Any]]] = {}
     for run in runs:
-        for cell in run.cells.to_dict("records"):
-            if Status(cell["status"]).failed:
-                kept.pop((run.manifest["gpu"], *key_of(cell)), None)
-        for row in map(run.sourced, run.measurements.to_dict("records")):
+        for cell in run.failures:
+            kept.pop((run.manifest["gpu"], *key_of(cell)), None)
+        for row in run.measured:
             source = row["source_hash"]
             batches = kept.setdefault((row["gpu"], *key_of(row)), {})
             # What was measured of other code says nothing of this code, at any batch size.
             for batch in [b for b, older in batches.items() if older["source_hash"] != source]:
                 del batches[batch]
             batches[None if pd.isna(row["batch"]) else int(row["batch"])] = row
-    rows = [row for batches in kept.values() for row in batches.values()]
-    columns = [*store.MEASUREMENT_COLUMNS, *BOUND_COLUMNS, "run", "created", "stale"]
-    # A cell's rows all have one source.
-    stale = {cell: is_stale(row) for cell, row in {(*key_of(r), r["gpu"]): r for r in rows}.items()}
-    marked = [{**row, "stale": stale[(*key_of(row), row["gpu"])]} for row in rows]
-    return pd.DataFrame(marked, columns=columns)
-
-
-def is_stale(row: Any) -> bool:
-    """A peer has a version in place of a source, and a variant that is not here cannot be told."""
-    if row["origin"] != "own" or row["variant"].partition(":")[0] not in catalog.directories():
-        return False
-    cell = cell_of(row)
-    target = "sm_90" if row["device"] == "gpu" else HOST  # the hash is the same on any GPU
-    return cell is None or bool(recipe_for(cell, target).source_hash != row["source_hash"])
+    rows = (row for batches in kept.values() for row in batches.values())
+    return [{**row, "stale": sources.is_stale(row)} for row in rows]

@@ -6,12 +6,13 @@ from typing import Any
 import pandas as pd
 
 from limbench.analysis import speeds, units
-from limbench.analysis.evidence import Evidence, matches
+from limbench.analysis.evidence import Evidence
 from limbench.analysis.plan import Options
-from limbench.analysis.stored import Run, is_stale, key_of
+from limbench.analysis.selection import select
+from limbench.analysis.staleness import Sources
+from limbench.analysis.stored import Run, key_of
 from limbench.analysis.tables import Table
 from limbench.harness import sustain
-from limbench.harness.errors import Status
 from limbench.harness.store import KEY
 
 _SENSORS = ["sm_clock_mhz", "power_w", "temperature_c"]
@@ -24,18 +25,18 @@ _NOTE = (
 def newest(runs: Iterable[Run]) -> list[dict[str, Any]]:
     """Each cell's last load, with its measurement from the same run. The runs are oldest first."""
     kept: dict[tuple[str, ...], dict[str, Any]] = {}
+    sources = Sources()
     for run in runs:
-        for cell in run.cells.to_dict("records"):
-            if Status(cell["status"]).failed:
-                kept.pop(key_of(cell), None)
+        for cell in run.failures:
+            kept.pop(key_of(cell), None)
         for _, load in run.table(sustain.FILE_NAME, KEY).groupby(list(KEY), sort=False):
             first = load.iloc[0]
             row = next(
-                run.sourced(each)
-                for each in run.measurements.to_dict("records")
+                each
+                for each in run.measured
                 if key_of(each) == key_of(first) and each["batch"] == first["batch"]
             )
-            kept[key_of(row)] = {**row, **_summary(load), "stale": is_stale(row)}
+            kept[key_of(row)] = {**row, **_summary(load), "stale": sources.is_stale(row)}
     return sorted(kept.values(), key=lambda r: (r["op"], r["bits"], r["params"], -r["sustained"]))
 
 
@@ -56,10 +57,6 @@ def _summary(load: pd.DataFrame) -> dict[str, Any]:
     }
 
 
-def _whole(value: Any, unit: str) -> str:
-    return units.ABSENT if units.is_absent(value) else f"{value:.0f} {unit}"
-
-
 def table_of(rows: list[dict[str, Any]]) -> Table:
     cells = [
         {
@@ -72,15 +69,15 @@ def table_of(rows: list[dict[str, Any]]) -> Table:
             "sustained": units.rate(row["sustained"], 4),
             "last second": units.rate(row["at_the_end"], 4),
             "kept": f"{100 * row['sustained'] / row['ops_per_s']:.1f}%",
-            "lowest clock": _whole(row["lowest_clock"], "MHz"),
-            "power": _whole(row["power"], "W"),
-            "hottest": _whole(row["hottest"], "\u00b0C"),
+            "lowest clock": units.whole(row["lowest_clock"], "MHz"),
+            "power": units.whole(row["power"], "W"),
+            "hottest": units.whole(row["hottest"], "\u00b0C"),
             "throttled": row["throttled"] or units.ABSENT,
         }
         for row in rows
     ]
-    return Table(list(cells[0]) if cells else [], [list(row.values()) for row in cells], [_NOTE])
+    return Table.of(cells, [_NOTE])
 
 
 def table(evidence: Evidence, options: Options) -> Table:
-    return table_of([row for row in newest(evidence.runs) if matches(row, options)])
+    return table_of(select(newest(evidence.runs), options))

@@ -1,7 +1,7 @@
 """A table of text, written for a terminal, Markdown, CSV or LaTeX. Every cell stays text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from limbench.analysis.units import ABSENT
@@ -9,7 +9,7 @@ from limbench.harness.store import csv_cell, csv_lines
 
 FORMATS = ("table", "md", "csv", "tex")
 
-_NUMERIC = re.compile(rf"[-+]?\d[\d.,]*( ?\S{{1,4}})?|{ABSENT}|")
+_NUMERIC = re.compile(rf"[-+]?\d[\d.,]*( ?\S{{1,4}}| to [\d.]+)?|{ABSENT}|")
 _LATEX = {
     **{mark: f"\\{mark}" for mark in "_&%#${}"},
     **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
@@ -35,6 +35,11 @@ class Table:
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     notes: Sequence[str] = ()
+
+    @classmethod
+    def of(cls, rows: Sequence[Mapping[str, str]], notes: Sequence[str] = ()) -> "Table":
+        """From rows that name their columns."""
+        return cls(list(rows[0]) if rows else [], [list(row.values()) for row in rows], notes)
 
     @property
     def numeric(self) -> list[bool]:

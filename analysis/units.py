@@ -35,6 +35,10 @@ def rate(value: Any, significant: int = 3) -> str:
     return quantity(value, "/s", significant)
 
 
+def whole(value: Any, unit: str) -> str:
+    return ABSENT if is_absent(value) else f"{value:.0f} {unit}"
+
+
 def percent(share: Any) -> str:
     return ABSENT if is_absent(share) else f"{100 * share:.0f}%"
 

@@ -1,5 +1,6 @@
 """The report in a real browser, and the figures and tables in a real LaTeX."""
 
+import fcntl
 import os
 import re
 import shutil
@@ -7,7 +8,8 @@ import subprocess
 
 import pytest
 
-from limbench.analysis import stored
+from limbench.analysis import notes, page, plan, report, stored
+from limbench.analysis.evidence import Evidence
 from limbench.analysis.tables import Table
 from limbench.harness import store
 from support import ROOT, copy_runs, limbench
@@ -23,8 +25,20 @@ def need(*tools):
 
 @pytest.fixture(scope="module")
 def results(tmp_path_factory, field):
+    """The whole report, which is drawn once however many processes share the tests."""
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    directory = shared / "report" / "results"
+    with (shared / "report.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not directory.exists():
+            draw(directory, field)
+    return directory
+
+
+def draw(directory, field):
     """The committed runs, and a newer one with a peer whose name is all markup."""
-    directory = copy_runs(tmp_path_factory.mktemp("report") / "results")
+    copy_runs(directory)
     run = stored.Run(directory / field.name)
     peer = {"variant": HOSTILE, "version": "1_0", "op": "mul", "params": "sm2", "bits": 256}
     peer |= {"gpu": run.manifest["gpu"], "ops_per_s": 9.9e10, "verified": False, "origin": "peer"}
@@ -34,11 +48,10 @@ def results(tmp_path_factory, field):
     files["measurements.csv"] += store.csv_text([peer], columns).partition("\n")[2]
     store.seal(run.directory.with_name("peer"), {**run.manifest, "created": "2999-01-01"}, files)
 
-    counts = directory.parent / "instructions" / "sos.json"
+    counts = directory.parent / "instructions" / "field.json"
     counts.parent.mkdir()
-    counts.write_text(limbench("sass", "sos", "--arch", "sm_90", "--format", "json").stdout)
-    limbench("report", counts, "--results", directory)
-    return directory
+    counts.write_text(field.text("sass.json"))
+    limbench("report", counts, "--gpu", field.directory.parent.name, "--results", directory)
 
 
 @pytest.fixture
@@ -125,6 +138,27 @@ def test_figures_are_a_column_wide_with_embedded_fonts(results):
         fonts = subprocess.check_output(["pdffonts", figure], text=True).splitlines()[2:]
         assert fonts
         assert all("TrueType" in font and font.split()[-5] == "yes" for font in fonts)
+
+
+def test_a_letter_beyond_the_common_ones_is_drawn_and_a_long_label_is_not_cut(tmp_path, recwarn):
+    need("pdftotext")
+    name = "\u0416uk\u0151v " + "long " * 12
+    figure, (axes,) = page.panels([1])
+    axes.set_yticks([0], [name])
+    files = {form: tmp_path / f"figure.{form}" for form in ("pdf", "png")}
+    page.save(figure, files, "note")
+    assert axes.get_yticklabels()[0].get_window_extent().x0 > 0
+    assert name.strip() in subprocess.check_output(["pdftotext", files["pdf"], "-"], text=True)
+    assert not [each for each in recwarn if "Glyph" in str(each.message)]
+
+
+def test_an_exhibit_names_what_no_run_has(tmp_path, field):
+    shutil.copytree(field.directory, tmp_path / field.name)
+    evidence, exhibits = Evidence(tmp_path), {each.name: each for each in plan.exhibits()}
+    assert list(notes.gaps(evidence, exhibits["mul-by-variant"].options)) == []
+    assert "ECM, 280 bits." in next(notes.gaps(evidence, exhibits["standings"].options))
+    assert "Not measured: hybrid" in report.table_of(exhibits["hybrid-designs"], evidence).notes[-1]
+    assert "No stored run" in report.table_of(exhibits["wide-designs"], evidence).rows[0][0]
 
 
 def test_without_runs_there_are_no_numbers(tmp_path):

@@ -11,7 +11,8 @@ exhibits:
       is the measured rate of the integer multiplier over the word products that schoolbook
       arithmetic needs; on curves that count depends on the algorithm, so they have none. Ours are
       constant-time, except for public scalars, verification and ECM. sppark, the fastest peer at
-      squaring, was run on BN254 alone, so that row is the fair one for squares.
+      squaring, was run on BN254 alone, so that row is the fair one for squares. A peer marked CPU
+      stands where the run had none on the GPU, so that ratio is no lead over GPU libraries.
     rows:
       - {title: "mul, 256 bits", op: mul, params: rand256}
       - {title: "sqr, 256 bits", op: sqr, params: rand256}

@@ -33,13 +33,13 @@ claims:
 exhibits:
   hybrid-mul:
     figure: bars
-    variant: &compared [hybrid, dpf, "sos:reduction=generic", special, gECC, sppark, UltrafastSecp256k1]
+    variant: [hybrid, dpf, "sos:reduction=generic", special, gECC, UltrafastSecp256k1]
     op: mul
     params: [rand256, sm2, secp256k1, rand384]
     caption: The hybrid product, the fields that it improves on, and the peers.
   hybrid-designs:
     table: measurements
-    variant: *compared
+    variant: [hybrid, dpf, "sos:reduction=generic", special, gECC, sppark, UltrafastSecp256k1]
     op: [mul, sqr]
     params: [rand256, bn254, sm2, p256, secp256k1, rand384, bls12-381]
     columns: [variant, op, params, binding, throughput, 95% interval, per joule, instructions, limited by, reached, predicted, flags]

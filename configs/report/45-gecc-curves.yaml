@@ -119,7 +119,9 @@ exhibits:
     figure: steps
     op: sm2-sign
     params: sm2
-    caption: Figure 9, signing. Of the published bars only the ends survive, in Table 4.
+    caption: >-
+      Figure 9, signing. Each step is our code in the paper's style; the grey bar alone is gECC's
+      own. Of the published bars only the ends survive, in Table 4.
     rows:
       - {title: RapidEC, variant: *rapid}
       - {title: RapidEC+OM, variant: *om}
@@ -130,7 +132,7 @@ exhibits:
     figure: steps
     op: sm2-verify
     params: sm2
-    caption: Figure 10, verifying. Of the published bars only the ends survive, in Table 4.
+    caption: Figure 10, the same for verifying.
     rows:
       - {title: RapidEC, variant: *rapid}
       - {title: RapidEC+OM, variant: *om}
@@ -143,7 +145,7 @@ exhibits:
     y: ops_per_s
     op: base-mul
     params: sm2
-    caption: Figure 11(a), the fixed point. All but gECC are timed at one size.
+    caption: Figure 11(a), the fixed point. As in Figure 9, only the grey point is gECC's own code.
     rows: &batched
       - {title: RapidEC, variant: *rapid}
       - {title: RapidEC+OM, variant: *om}
@@ -157,7 +159,7 @@ exhibits:
     y: ops_per_s
     op: point-mul
     params: sm2
-    caption: Figure 11(b), the unknown point. All but gECC are timed at one size.
+    caption: Figure 11(b), the same for the unknown point.
     rows: *batched
   gecc-figure-11-values:
     table: published

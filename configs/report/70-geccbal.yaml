@@ -10,7 +10,7 @@ text: >-
 claims:
   - claim: A GPU runs several times as many curves as GMP-ECM does on all the cores of its machine.
     published: 3.5 times
-    of: {variant: "edwards-ecm:field=fp32", op: ecm, params: ecm280}
+    of: {variant: ["edwards-ecm:field=fp32,schedule=serial", "edwards-ecm:field=fp32,schedule=parallel"], op: ecm, params: ecm280}
     over: {variant: GMP-ECM, op: ecm, params: ecm280}
     at_least: 2
     otherwise: >-

@@ -168,13 +168,15 @@ def report(
     gpu: Annotated[
         str | None,
         typer.Option(
-            metavar="NAME", help="A directory of results. Default: the one measured last."
+            metavar="NAME",
+            help="A directory of results. Default: this machine's GPU if it has runs, "
+            "else the one with the most measurements.",
         ),
     ] = None,
     counts: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="[COUNTS]...",
+            metavar="COUNTS",
             help="JSON from `limbench sass`, each file in a directory named after its experiment.",
         ),
     ] = None,
@@ -182,9 +184,11 @@ def report(
     """Draw every figure and table of the stored runs, and the HTML report. Snakemake calls this."""
     from limbench.analysis import report as reporting
     from limbench.analysis.evidence import Evidence
+    from limbench.harness.gpu import find
 
     if results != options.RESULTS and not results.is_dir():
         raise UsageError(f"there is no directory {results}")
-    evidence = Evidence(results, gpu, counts or [])
+    found = None if gpu else find()
+    evidence = Evidence(results, gpu, counts or [], here=found.name if found else None)
     print(reporting.write(evidence, results).html)
     say(evidence.provenance())

@@ -1,0 +1,62 @@
+"""Picking rows, by a section's selectors and by speed."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar
+
+import pandas as pd
+
+from limbench.analysis import speeds, units
+from limbench.analysis.comparison import is_of
+from limbench.analysis.plan import SELECTORS, Options
+from limbench.harness.store import KEY, Record
+
+Row = TypeVar("Row", bound=Record)
+
+_FACTS: dict[str, Callable[[Any], object]] = {
+    "op": lambda row: row["op"],
+    "params": lambda row: row["params"],
+    "origin": lambda row: row.get("origin"),
+    "arch": lambda row: row.get("arch"),
+    "binding": speeds.binding_of,
+    "batch": lambda row: f"{row.get('batch') or 0:.0f}",
+}
+
+
+def select(rows: Iterable[Row], options: Options) -> list[Row]:
+    """Each selector lists the values that it admits."""
+    kept = list(rows)
+    for name in (name for name in _FACTS if name in options):
+        admitted = options[name].texts()
+        kept = [row for row in kept if _FACTS[name](row) in admitted]
+    if "variant" in options:
+        admitted = options["variant"].texts()
+        kept = [row for row in kept if any(is_of(row["variant"], name) for name in admitted)]
+    return kept
+
+
+def titled(options: Options, *more_keys: str) -> list[tuple[str, Options]]:
+    """The title of each of an exhibit's `rows`, and its selectors over the exhibit's own."""
+    rows = (node.fields(["title"], [*SELECTORS, *more_keys]) for node in options["rows"].items())
+    return [(row["title"].text(), {**options, **row}) for row in rows]
+
+
+def best(rows: Iterable[Row], column: str = "ops_per_s") -> Row | None:
+    """The row with the least latency, or with the most of any other column."""
+    pick = min if column == "latency_s" else max
+    known = (row for row in rows if not units.is_absent(row[column]))
+    return pick(known, key=lambda row: row[column], default=None)
+
+
+def fastest(
+    frame: pd.DataFrame, by: Sequence[str] = KEY, column: str = "ops_per_s"
+) -> pd.DataFrame:
+    """The best row of each group, the best first."""
+    ordered = frame.dropna(subset=column).sort_values(
+        column, ascending=column == "latency_s", kind="stable"
+    )
+    return ordered.drop_duplicates(list(by))
+
+
+def order_for(column: str) -> str:
+    """The column that decides which row is the best for showing this one."""
+    return column if column == "latency_s" else "ops_per_s"
