@@ -37,8 +37,11 @@ def test_the_default_design_follows_the_modulus(op, modulus, binding, design):
     assert not cell.refusal()
 
 
-@pytest.mark.parametrize("curve", ["sm2", pytest.param("p256", marks=pytest.mark.slow)])
-def test_reductions_that_end_in_a_sign(curve, target):
+@pytest.mark.parametrize(
+    "curve",
+    ["sm2", *(pytest.param(name, marks=pytest.mark.slow) for name in ("p256", "secp256k1"))],
+)
+def test_products_by_the_shape_of_the_prime(curve, target):
     assert_right(selecting.matrix(["hybrid"], ["mul", "sqr"], [curve], "compile"), target)
 
 
@@ -76,3 +79,8 @@ def test_the_paired_product_passes_the_checker(target):
 def test_constants_from_the_constant_bank(modulus, target):
     ops = ["add", "sub", "mul", "sqr", "inv"]
     assert_right(selecting.matrix([PAIRED], ops, [modulus], "compile"), target)
+
+
+@pytest.mark.slow
+def test_points_on_the_paired_field_which_halves(target):
+    assert_right(selecting.matrix(["jacobian:field=hybrid"], ["point-mul"], ["p384"]), target)

@@ -20,7 +20,16 @@ def evaluate(spec, op, modulus, rows, backend):
     return [result and result[0] for result in results]
 
 
-@pytest.mark.parametrize(("bits", "design"), [(545, "paired-lanes"), (1024, "paired-lanes"), (1025, "fp64"), (1856, "fp64"), (1857, "tensor")])
+@pytest.mark.parametrize(
+    ("bits", "design"),
+    [
+        (545, "paired-lanes"),
+        (1024, "paired-lanes"),
+        (1025, "fp64"),
+        (1856, "fp64"),
+        (1857, "tensor"),
+    ],
+)
 def test_the_default_design_follows_the_width(bits, design):
     (cell,) = selecting.matrix(["hybrid"], ["exp"], [hex(2**bits - 1)])
     assert cell.configuration.label == f"hybrid:design={design},method=window"
@@ -29,12 +38,18 @@ def test_the_default_design_follows_the_width(bits, design):
 
 @pytest.mark.parametrize(
     ("spec", "bits"),
-    [(FP64, 1024), (TENSOR, 2048), pytest.param(TENSOR, 3072, marks=pytest.mark.slow)],
+    [
+        (PAIRED, 1024),
+        (TENSOR, 2048),
+        pytest.param(PAIRED, 576, marks=pytest.mark.slow),
+        pytest.param(FP64, 1024, marks=pytest.mark.slow),
+        pytest.param(TENSOR, 3072, marks=pytest.mark.slow),
+    ],
 )
 def test_powers_with_a_modulus_for_each_item(spec, bits, backend):
     """One exponent has every digit of a window. Three tiles make R's exponent no power of two."""
     rng, limit = random.Random(bits), 1 << bits
-    window = 4 if spec == FP64 else 5
+    window = 5 if spec == TENSOR else 4
     every_digit = sum(digit << window * digit for digit in range(1 << window))
     moduli = [limit - 1, limit // 2 + 1, limit - 2 ** (bits // 2) - 1, (limit >> 70) - 3]
     rows = [(rng.getrandbits(bits), every_digit, rng.getrandbits(bits) | limit // 2 | 1)]
@@ -42,6 +57,22 @@ def test_powers_with_a_modulus_for_each_item(spec, bits, backend):
     rows += [(5, 7, limit - 2)]
     expected = [pow(a, e, m) if m % 2 else None for a, e, m in rows]
     assert evaluate(spec, "exp", None, rows, backend) == expected
+
+
+def test_the_widest_differences_of_limbs_in_two_lanes(backend):
+    """Limbs of 0 and B - 1 fill a binade to its ends, in the operands and in u = 1 / B mod p.
+
+    Modulo uB - 1 the inverse of B is u. An exponent of 16 squares the operand as it was given.
+    """
+    rng, base = random.Random(52), 1 << 52
+
+    def pattern(limbs):
+        return sum(rng.choice([0, base - 1]) * base**i for i in range(limbs))
+
+    moduli = [(pattern(18) + (2**36 - 1) * base**18) * base - 1 for _ in range(6)]
+    moduli += [2**1024 - 1, 3]
+    rows = [(pattern(19) * pow(base, -20, m) % m, e, m) for m in moduli for e in (3, 16)]
+    assert evaluate(PAIRED, "exp", None, rows, backend) == [pow(*row) for row in rows]
 
 
 @pytest.mark.parametrize("bits", [1024, pytest.param(4096, marks=pytest.mark.slow)])
@@ -72,7 +103,9 @@ def test_sums_and_differences_that_leave_the_tiles(m, backend):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("spec", "modulus"), [(FP64, "rand1024"), (TENSOR, "rand2048")])
+@pytest.mark.parametrize(
+    ("spec", "modulus"), [(PAIRED, "rand1024"), (FP64, "rand1024"), (TENSOR, "rand2048")]
+)
 @pytest.mark.parametrize("binding", ["item", "run"])
 def test_the_checkers_edges(spec, modulus, binding, target):
     assert_right(selecting.matrix([spec], ["exp"], [modulus], binding), target)
