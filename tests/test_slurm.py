@@ -1,6 +1,7 @@
 """The cluster file, and the slurm profile on a real SLURM."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -34,6 +35,7 @@ def project(tmp_path, monkeypatch):
     shutil.copytree(PLAIN_C, root / "variants" / "plain-c")
     (root / "configs" / "experiments").mkdir(parents=True)
     monkeypatch.chdir(root)
+    monkeypatch.setenv("SLURM_CONF", os.devnull)  # never a cluster that a test did not start
     cluster.DEFAULT.write_text(CLUSTER)
     matrix = f"{{variants: plain-c, ops: mul, params: {SMALL_PRIME}}}"
     for name in ("quick", "instructions", "generations"):
@@ -46,7 +48,17 @@ def plugin():
     pytest.importorskip("snakemake_executor_plugin_slurm_jobstep", reason="needs the extra `slurm`")
 
 
-def test_a_cluster_builds_on_cpus_and_measures_on_each_kind_of_gpu(project, plugin, monkeypatch):
+@pytest.fixture
+def quick_starts(tmp_path, monkeypatch):
+    """Each job starts Snakemake twice, and a quarter of a start goes on collecting garbage."""
+    text = "import atexit, gc\ngc.disable()\natexit.register(gc.freeze)\n"
+    (tmp_path / "sitecustomize.py").write_text(text)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
+
+
+@pytest.mark.usefixtures("plugin", "quick_starts")
+def test_a_cluster_builds_on_cpus_and_measures_on_each_kind_of_gpu(project, monkeypatch):
     shutil.copy("configs/experiments/quick.yaml", "just one.yaml")
     with (
         plugged_in(["H100", "H200"], project.parent / "driver", monkeypatch),
