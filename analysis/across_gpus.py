@@ -101,7 +101,7 @@ def figure(evidence: Evidence, options: Options) -> Drawn:
         colour, name = style.series(order), gpu.removeprefix("NVIDIA ")
         ends = marks.bars(axes, [*own.values()], [*own], scale, height, color=colour, label=name)
         for (place, row), end in zip(own.items(), ends, strict=True):
-            variant = speeds.family_of(row) + speeds.STALE * row["stale"]
+            variant = units.clipped(speeds.family_of(row), 12) + speeds.STALE * row["stale"]
             marks.label(axes, f"{units.rate(row['ops_per_s'])} {variant}", end, place, size=5)
     marks.rows_axis(axes, [group[0]["title"] for group in found])
     axes.set(xlim=(0, 1.55), xticks=[0, 0.25, 0.5, 0.75, 1])

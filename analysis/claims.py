@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from limbench.analysis import instructions, units
+from limbench.analysis import bound, instructions, units
 from limbench.analysis.evidence import Evidence, Quantity
 from limbench.analysis.plan import Claim
 from limbench.analysis.report_tables import NOT_MEASURED
@@ -37,13 +37,17 @@ def judge(claim: Claim, evidence: Evidence) -> Finding:
     )
 
 
+def _pipe(name: str) -> str:
+    return name if name == bound.ISSUE else f"the {name} pipe"
+
+
 def _causes(first: Quantity, second: Quantity, evidence: Evidence) -> str:
     """What the stored instruction counts and the bound model say of the two."""
     rows = [each.row for each in (first, second) if each.row]
     sentences = [
         f"{row['variant']} issues {units.count(row['instructions'])} instructions, and reaches "
         f"{units.percent(row['share_of_ceiling'])} of the {units.rate(row['ceiling'])} "
-        f"that the {row['limiting_pipe']} allows."
+        f"that the rate of {_pipe(row['limiting_pipe'])} allows."
         for row in rows
         if not units.is_absent(row["ceiling"])
     ]

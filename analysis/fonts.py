@@ -15,7 +15,7 @@ from fontTools.ttLib import TTFont  # type: ignore[import-untyped]
 from matplotlib import font_manager
 
 _WHOLE, _CUT = "DejaVu Sans", "DejaVu Sans Common"
-_LETTERS = [*range(0x20, 0x7F), *map(ord, "\u00b5\u00d7\u2013\u2020\u2212")]
+_LETTERS = [*range(0x20, 0x7F), *map(ord, "\u00b5\u00d7\u2013\u2020\u2026\u2212")]
 _FAMILY_NAME_IDS = (1, 16)
 
 

@@ -42,7 +42,7 @@ def rows_axis(axes: Axes, labels: Sequence[str]) -> None:
     """A labelled place for each row, from the top down."""
     axes.set_yticks(range(len(labels)), labels)
     axes.set_ylim(len(labels) - 0.4, -0.6)
-    axes.tick_params(axis="y", length=0, pad=3)
+    axes.tick_params(axis="y", left=False, length=0, pad=3)
 
 
 def label(axes: Axes, text: str, x: float, y: float, **properties: Any) -> None:

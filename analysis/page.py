@@ -28,7 +28,7 @@ _DPI = 300
 _NOTE_COLUMNS = 76
 _NOTE: dict[str, Any] = {"ha": "center", "va": "bottom", "size": 5.5, "color": style.QUIET}
 # In inches.
-_WIDTH, _EDGE, _RIGHT, _WIDEST_LABEL = 3.4, 0.03, 0.16, 1.75
+_WIDTH, _EDGE, _RIGHT, _WIDEST_LABEL = 3.4, 0.03, 0.19, 1.75
 _TITLE, _UNDER_PANEL, _BESIDE_PANEL, _AXIS_LABEL = 0.19, 0.37, 0.08, 0.13
 _LEGEND_ROW, _LEGEND_KEY, _LEGEND_LETTER, _NOTE_LINE = 0.128, 0.36, 0.047, 0.094
 

@@ -91,7 +91,7 @@ def _remarks(exhibit: Exhibit, evidence: Evidence) -> Iterable[str]:
     return remark(evidence, exhibit.options) if remark else ()
 
 
-def draw_figure(exhibit: Exhibit, evidence: Evidence, files: dict[str, Path]) -> None:
+def _draw(exhibit: Exhibit, evidence: Evidence, files: dict[str, Path]) -> None:
     figure, frame = _FIGURES[exhibit.kind.text(_FIGURES)](evidence, exhibit.options)
     rows = records(frame)
     if figure is None:
@@ -113,7 +113,7 @@ def table_of(exhibit: Exhibit, evidence: Evidence) -> Table:
 
 def _show(exhibit: Exhibit, evidence: Evidence, files: dict[str, Path]) -> Shown:
     if exhibit.is_figure:
-        draw_figure(exhibit, evidence, files)
+        _draw(exhibit, evidence, files)
         encoded = base64.b64encode(files["png"].read_bytes()).decode()
         return Shown(image=f"data:image/png;base64,{encoded}")
     table = table_of(exhibit, evidence)

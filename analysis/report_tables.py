@@ -3,7 +3,7 @@
 from typing import Any
 
 from limbench.analysis import instructions, selection, speeds, units
-from limbench.analysis.evidence import Evidence
+from limbench.analysis.evidence import Evidence, Quantity
 from limbench.analysis.plan import SELECTORS, Options
 from limbench.analysis.selection import fastest
 from limbench.analysis.stored import key_of, records
@@ -146,14 +146,15 @@ def published(evidence: Evidence, options: Options) -> Table:
     A cell's quantity is picked by the selectors of the table, its row and its column together.
     """
     columns = [node.fields(["title"], SELECTORS) for node in options["columns"].items()]
-    rows = []
+    rows, starred = [], False
     for node in options["rows"].items():
         row = node.fields(["title", "published"], SELECTORS)
         values = [value.text() for value in row["published"].items()]
         if len(values) != len(columns):
             raise node.error(f"{len(values)} published values for {len(columns)} columns")
         ours = [evidence.quantity({**options, **row, **column}) for column in columns]
-        texts = [each.text if each else NOT_MEASURED for each in ours]
+        texts = [each.text + "*" * _unverified(each) if each else NOT_MEASURED for each in ours]
+        starred = starred or any(each and _unverified(each) for each in ours)
         rows.append(
             [
                 row["title"].text(),
@@ -164,4 +165,8 @@ def published(evidence: Evidence, options: Options) -> Table:
     header = [
         f"{column['title'].text()}, {side}" for column in columns for side in (theirs, "here")
     ]
-    return Table(["", *header], rows)
+    return Table(["", *header], rows, ["* A peer's own benchmark, not verified."] * starred)
+
+
+def _unverified(quantity: Quantity) -> bool:
+    return bool(quantity.row and not quantity.row["verified"])

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from limbench.analysis import marks, page
+from limbench.analysis import marks, page, speeds
 from limbench.analysis.evidence import Evidence
 from limbench.analysis.marks import AXES, SHOWN
 from limbench.analysis.page import Drawn
@@ -41,14 +41,10 @@ def settings(evidence: Evidence, options: Options) -> Drawn:
     return figure, frame
 
 
-def _per_block(label: str) -> float:
-    knobs = dict(setting.partition("=")[::2] for setting in label.partition(":")[2].split(","))
-    return float(knobs.get(_KNOB, "nan"))
-
-
 def points_of(frame: pd.DataFrame, x: str, y: str) -> pd.DataFrame:
     """The best measurement at each x. Against a launch's shape, only full blocks count."""
-    frame = frame.assign(**{_KNOB: frame["variant"].map(_per_block).astype(float)})
+    sizes = [float(speeds.knobs_of(name).get(_KNOB, "nan")) for name in frame["variant"]]
+    frame = frame.assign(**{_KNOB: pd.Series(sizes, frame.index, float)})
     frame = frame.assign(
         blocks=frame["batch"] / frame[_KNOB], seconds=frame["batch"] / frame["ops_per_s"]
     )

@@ -52,12 +52,16 @@ def family_of(row: Any) -> str:
     return f"{name} (peer)" if row["origin"] == "peer" else name
 
 
-def label_of(row: Any) -> str:
-    """For a figure: a telling word stands without its knob's name, and binding `run` is marked."""
+def knobs_of(variant: str) -> dict[str, str]:
+    return dict(each.partition("=")[::2] for each in variant.partition(":")[2].split(",") if each)
+
+
+def label_of(row: Any, bindings: Sequence[str] = ("run",)) -> str:
+    """For a figure: a telling word stands without its knob's name, and `bindings` are marked."""
     knobs = row["variant"].partition(":")[2]
     marks = [
         *filter(None, re.sub(r"[\w.-]+=(?!all\b|fit\b)(?=[a-z])", "", knobs).split(",")),
-        *["run"] * (binding_of(row) == "run" and row.get("device") != "cpu"),
+        *[binding_of(row)] * (binding_of(row) in bindings and row.get("device") != "cpu"),
     ]
     return family_of(row) + (f": {', '.join(marks)}" if marks else "") + STALE * bool(row["stale"])
 
@@ -65,23 +69,21 @@ def label_of(row: Any) -> str:
 def labels_of(rows: Sequence[Any]) -> list[str]:
     """For rows side by side. A variant over a field has many knobs, and names those that differ."""
 
-    def knobs(row: Any) -> dict[str, str]:
-        return dict(
-            each.partition("=")[::2] for each in row["variant"].partition(":")[2].split(",")
-        )
+    # Where every row has a modulus for each item, the caption says so.
+    marked = ["run", *["item"] * any(row["modulus"] != "each" for row in rows)]
 
     def label(row: Any) -> str:
-        own = knobs(row)
+        own = knobs_of(row["variant"])
         if "field" not in own:
-            return label_of(row)
-        kin = [knobs(other) for other in rows if family_of(other) == family_of(row)]
+            return label_of(row, marked)
+        kin = [knobs_of(other["variant"]) for other in rows if family_of(other) == family_of(row)]
         same_field = [other for other in kin if other.get("field") == own["field"]]
         differing = [
             f"{name.removeprefix('field.')}={value}"
             for name, value in own.items()
             if any(o.get(name, value) != value for o in (same_field if "." in name else kin))
         ]
-        return label_of({**row, "variant": f"{family_of(row)}:{','.join(differing)}"})
+        return label_of({**row, "variant": f"{family_of(row)}:{','.join(differing)}"}, marked)
 
     return list(map(label, rows))
 

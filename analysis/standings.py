@@ -104,7 +104,8 @@ def _draw(axes: Axes, place: int, group: list[Any], end: float) -> None:
         own = row["origin"] == "own"
         colour, key = (_OURS, "ours") if own else (style.colour_of(row), "best peer")
         (length,) = marks.bars(axes, [row], [y], [unit], _BAR, color=colour, label=key)
-        name = row["variant"].partition(":")[0] + " (CPU)" * (row["device"] == "cpu")
+        name = units.clipped(row["variant"].partition(":")[0], 12 if own else 18)
+        name += " (CPU)" * (row["device"] == "cpu")
         text = f"{units.rate(row['ops_per_s'])} {name}{speeds.STALE * row['stale']}"
         # Beyond the wall, if that would cross the words.
         start = limit / unit if limit and 0 < limit / unit - length < end / 4 else length

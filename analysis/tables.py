@@ -9,7 +9,8 @@ from limbench.harness.store import csv_cell, csv_lines
 
 FORMATS = ("table", "md", "csv", "tex")
 
-_NUMERIC = re.compile(rf"[-+]?\d[\d.,]*( ?\S{{1,4}}| to [\d.]+)?|{ABSENT}|")
+_NO_VALUE = "not measured|not given|lost|none"
+_NUMERIC = re.compile(rf"[-+]?\d[\d.,]*( ?\S{{1,5}}| to [\d.]+)?|{ABSENT}|{_NO_VALUE}|")
 _LATEX = {
     **{mark: f"\\{mark}" for mark in "_&%#${}"},
     **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
@@ -30,6 +31,10 @@ def markdown_text(text: str) -> str:
     return re.sub(r"[\\`*_|<>&\[\]]", r"\\\g<0>", text).replace("\n", " ")
 
 
+def _has_digit(cell: str) -> bool:
+    return any(map(str.isdigit, cell))
+
+
 @dataclass(frozen=True)
 class Table:
     header: Sequence[str]
@@ -45,7 +50,10 @@ class Table:
     def numeric(self) -> list[bool]:
         """For each column, whether it holds quantities, which align to the right."""
         columns = [[row[i] for row in self.rows] for i in range(len(self.header))]
-        return [any(column) and all(map(_NUMERIC.fullmatch, column)) for column in columns]
+        return [
+            any(map(_has_digit, column)) and all(map(_NUMERIC.fullmatch, column))
+            for column in columns
+        ]
 
     def render(self, form: str) -> str:
         writers = {"table": self.plain, "md": self.markdown, "csv": self.csv, "tex": self.latex}

@@ -47,6 +47,10 @@ def count(value: Any) -> str:
     return ABSENT if is_absent(value) else f"{value:.1f}".removesuffix(".0")
 
 
+def clipped(name: str, letters: int) -> str:
+    return name if len(name) <= letters else name[: letters - 1] + "\u2026"
+
+
 def short(params: str) -> str:
     """A modulus without a name, cut to fit a table."""
     return params if len(params) <= 24 else f"{params[:12]}...{params[-8:]}"

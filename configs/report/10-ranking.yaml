@@ -2,7 +2,8 @@ title: Ranking
 text: >-
   Every speed of ours comes from a launch whose own results agreed with GMP. A kernel's ceiling is
   what its busiest pipe would allow if nothing else were in the way. A variant marked "run" reads
-  its modulus at run time; the others have it compiled in.
+  its modulus at run time, and under the binding "item" each item has its own; the others have it
+  compiled in.
 exhibits:
   standings:
     figure: standings

@@ -30,13 +30,25 @@ claims:
     over: {variant: special, op: sqr, params: sm2}
     at_least: 1.02
     otherwise: Additions are not the limit on this GPU.
+  - claim: The paired field speeds a point multiplication on P-384 up by a tenth.
+    published: not published; this project's own
+    of: {variant: "jacobian:field=hybrid", op: point-mul, params: p384}
+    over: {variant: "jacobian:field=sos", op: point-mul, params: p384}
+    at_least: 1.1
+    otherwise: Its sums and the moves around its calls cost what its products spare.
+  - claim: The shaped field speeds a point multiplication on SM2 up.
+    published: not published; this project's own
+    of: {variant: "jacobian:field=hybrid,scalars=secret", op: point-mul, params: sm2}
+    over: {variant: "jacobian:field=special,method=window,scalars=secret", op: point-mul, params: sm2}
+    at_least: 1.02
+    otherwise: The multiplier is the limit, and both fields have the same multiplications.
 exhibits:
   hybrid-mul:
     figure: bars
     variant: [hybrid, dpf, "sos:reduction=generic", special, gECC, UltrafastSecp256k1]
     op: mul
     params: [rand256, sm2, secp256k1, rand384]
-    caption: The hybrid product, the fields that it improves on, and the peers.
+    caption: The hybrid product, the fields that it sets out to beat, and the peers.
   hybrid-designs:
     table: measurements
     variant: [hybrid, dpf, "sos:reduction=generic", special, gECC, sppark, UltrafastSecp256k1]
@@ -44,6 +56,21 @@ exhibits:
     params: [rand256, bn254, sm2, p256, secp256k1, rand384, bls12-381]
     columns: [variant, op, params, binding, throughput, 95% interval, per joule, instructions, limited by, reached, predicted, flags]
     caption: Products and squares at curve sizes, with the bound model's prediction.
+  hybrid-curves:
+    table: measurements
+    variant:
+      - jacobian:field=hybrid
+      - jacobian:field=special,method=window,scalars=secret
+      - jacobian:field=special,method=glv
+      - jacobian:field=special,table=8,scalars=secret
+      - jacobian:field=special,table=16
+      - jacobian:field=sos,field.reduction=generic
+      - edwards-ecm:field=hybrid
+      - edwards-ecm:field=twin
+    op: [point-mul, sm2-sign, sm2-verify, ecdsa-sign, ecdsa-verify, ecm]
+    params: [p192, p224, sm2, p256, secp256k1, p384, p521, ecm280]
+    columns: [variant, op, params, batch, throughput, 95% interval, constant time, flags]
+    caption: Points, signatures and ECM on the hybrid field, beside the field that leads without it.
 macros:
   HybridMul: {variant: hybrid, op: mul, params: rand256}
   HybridSqr: {variant: hybrid, op: sqr, params: rand256}

@@ -23,6 +23,12 @@ claims:
     over: {variant: dpf, op: exp, params: rand1024, binding: item}
     at_least: 1.02
     otherwise: The products, not the table, take the time.
+  - claim: At 1024 bits, paired limb products on two lanes beat plain ones.
+    published: not published; this project's own
+    of: {variant: "hybrid:design=paired-lanes", op: exp, params: rand1024, binding: item}
+    over: {variant: "hybrid:design=fp64", op: exp, params: rand1024, binding: item}
+    at_least: 1.02
+    otherwise: The differences and the running sum cost what the spared products did.
 exhibits:
   wide-designs:
     table: measurements

@@ -49,6 +49,9 @@ claims:
     of: &unfused-unknown {variant: *unfused, op: point-mul, params: sm2}
     over: {variant: *om, op: point-mul, params: sm2}
     at_least: 1.02
+    otherwise: >-
+      Unfused, each bit takes a doubling and an addition, and each of those several passes through
+      memory. The Jacobian point stays in registers, and adds only at the digits of its NAF.
   - claim: Kernel fusion speeds the unknown point up.
     published: faster; the factor is lost
     of: &fused-unknown {variant: &fused "batch-affine:fusion=steps,layout=rows", op: point-mul, params: sm2}

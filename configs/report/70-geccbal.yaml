@@ -46,7 +46,9 @@ exhibits:
     figure: bars
     op: ecm
     params: ecm280
-    caption: Each schedule and each field beneath, with the CPU and the peers.
+    caption: >-
+      Each schedule and each field beneath, with the CPU and the peers. In a row marked "item" each
+      curve has its own modulus.
   ecm-at-280-bits:
     table: measurements
     op: ecm
