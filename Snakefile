@@ -77,7 +77,7 @@ rule check:
 rule sass:
     output:
         counts="build/sass/{digest}/{experiment}/{variant}.json",
-        note=touch("build/sass/{digest}/{experiment}/{variant}.failure"),
+        note="build/sass/{digest}/{experiment}/{variant}.note",
     priority: 1
     threads: JOBS.threads
     resources:
@@ -85,7 +85,8 @@ rule sass:
     params:
         options=JOBS.sass,
     shell:
-        "{LIMBENCH} sass {params.options:q} --jobs {threads} --format json > {output.counts:q} ||"
+        ": > {output.note:q};"
+        " {LIMBENCH} sass {params.options:q} --jobs {threads} --format json > {output.counts:q} ||"
         " {{ echo Failed: limbench sass {params.options:q} > {output.note:q};"
         " echo '[]' > {output.counts:q}; }}"
 
@@ -132,14 +133,14 @@ rule bench:
     input:
         JOBS.before_bench,
     output:
-        temp(touch("build/{target,measure|profile}/{request}/{kind}/{experiment}.failure")),
+        temp("build/{target,measure|profile}/{request}/{kind}/{experiment}.note"),
     threads: JOBS.bench_threads
     resources:
         **JOBS.bench_resources,
     params:
         options=JOBS.bench,
     shell:
-        "{LIMBENCH} bench {params.options:q} ||"
+        ": > {output:q}; {LIMBENCH} bench {params.options:q} ||"
         " echo Failed: limbench bench {params.options:q} '({wildcards.kind})' > {output:q}"
 
 

@@ -142,7 +142,7 @@ def failure_notes(counts: list[str]) -> list[Path]:
     An earlier failure's note is removed, so that its step is tried again: the cause may have been
     a full disk, which no digest shows.
     """
-    notes = [Path(each).with_suffix(".failure") for each in counts]
+    notes = [Path(each).with_suffix(".note") for each in counts]
     for note in notes:
         if note.exists() and note.stat().st_size:
             note.unlink()
@@ -236,7 +236,7 @@ class Jobs:
 
 
 def _note(target: str, request: str, kind: str, experiment: str) -> str:
-    return f"build/{target}/{request}/{kind}/{_escaped(experiment)}.failure"
+    return f"build/{target}/{request}/{kind}/{_escaped(experiment)}.note"
 
 
 def _local_gpus() -> int:
