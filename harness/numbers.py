@@ -12,6 +12,7 @@ Words = NDArray[np.uint32]
 MAX_DIGITS = 20_000
 MAY_BE_ROUNDED = "zeros follow 15 digits or so, as if a spreadsheet had rounded it"
 
+_PLAIN = re.compile(r"0x[0-9a-fA-F]{1,4000}|[0-9]{1,4000}")
 _GROUPING = re.compile(r"(?<=\w)[_ \u00a0\u202f\u2009]+(?=\w)")
 _NUMBER = re.compile(r"([+-]?)(0[xX])?([0-9a-fA-F]+)")
 _CAUSES = {
@@ -31,6 +32,8 @@ _FIFTEEN_DIGITS = re.compile(r"[+-]?[1-9][0-9]{11,13}[1-9]0{5,}")
 
 def parse_integer(text: str, *, bare_hex: bool = False, hex_hint: str = "write it as 0x...") -> int:
     """Read decimal or 0x... digits, which may be grouped. A leading zero never means octal."""
+    if _PLAIN.fullmatch(text):  # as nearly every cell of a long file is
+        return int(text, 10 if text.isdigit() and not bare_hex else 16)
     if len(text) > MAX_DIGITS:
         raise ValueError(f"it has {len(text)} characters, and the limit is {MAX_DIGITS}")
     match = _NUMBER.fullmatch(_GROUPING.sub("", text.strip()).replace("\u2212", "-"))

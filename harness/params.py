@@ -4,7 +4,7 @@ import dataclasses
 import hashlib
 import re
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import gmpy2
@@ -38,7 +38,7 @@ class Params:
     def bits(self) -> int:
         return self.p.bit_length()
 
-    @property
+    @cached_property
     def words(self) -> int:
         """A curve's order may be a bit longer than its modulus."""
         return words_for(max(self.p, self.curve.n if self.curve else 0).bit_length())

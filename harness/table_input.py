@@ -50,8 +50,7 @@ class Table:
         )
         try:
             for row in reader:
-                repeats_header = not self.hex_rows and _names(row) == self._header
-                if any(cell.strip() for cell in row) and not repeats_header:
+                if "".join(row).strip() and not self._repeats_header(row):
                     yield self._record(row)
         except csv.Error as error:
             raise UsageError(f"{self._place}: broken quoting: {error}") from None
@@ -67,6 +66,10 @@ class Table:
             elif 0 not in self.positions.values() and self._is_full(line):
                 # The # may belong to a label, such as #1, in a column that is not read.
                 self._warn(self._place, "it starts with #, so it is a comment and no row")
+
+    def _repeats_header(self, row: list[str]) -> bool:
+        starts_alike = row[0].strip()[:1].lower() == self._header[0][:1]  # a quick first look
+        return starts_alike and not self.hex_rows and _names(row) == self._header
 
     def _is_full(self, line: str) -> bool:
         cells = _cells(line, self._delimiter)

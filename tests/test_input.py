@@ -39,10 +39,11 @@ def pairs(path):
         "#,a,b\n1,3,5\n",
         ",a,b\n0,3,5\n",
         "a,b,\n3,5,a note\n",
+        "A,B\n3,5\n a , b\n",
         "# a,b\nb,a\n5,3\n",
         "# a licence\n" * 200 + "a,b\n3,5\n#4,6\n",
     ],
-    ids=["row-numbers", "index", "unnamed-notes", "described", "comments"],
+    ids=["row-numbers", "index", "unnamed-notes", "joined", "described", "comments"],
 )
 def test_what_stands_around_a_table_changes_no_row(saved, capsys, text):
     assert pairs(saved(text)) == [("3", "5")]

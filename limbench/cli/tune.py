@@ -74,7 +74,8 @@ def _tell(tuning: "Tuning", start: float) -> None:
         found = units.rate(trial.ops_per_s, 4) + ", the fastest yet" * (trial is tuning.verified[0])
     else:
         found = f"about {units.rate(trial.ops_per_s, 2)}"
-    say(f"{time.monotonic() - start:5.0f} s  {trial.outcome.cell.configuration.label}: {found}")
+    cell, seconds = trial.outcome.cell, time.monotonic() - start
+    say(f"{seconds:5.0f} s  {cell.configuration.label} ({cell.problem.binding}): {found}")
 
 
 def _conclude(tuning: "Tuning", backend: str) -> int:
