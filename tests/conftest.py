@@ -10,6 +10,10 @@ from support import ROOT
 
 # Tests change directory, and should still find each other's libraries.
 os.environ.setdefault("LIMBENCH_CACHE", str(ROOT / "build" / "cache"))
+# Or each of the hundreds of commands and workers would compile the package anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# Snakemake's plugin asks SLURM at every start, and a client without a configuration asks DNS.
+os.environ.setdefault("SLURM_CONF", os.devnull)
 
 
 def pytest_addoption(parser):
@@ -51,8 +55,9 @@ def vectors():
 
 @pytest.fixture(scope="session")
 def field():
-    """The committed run of the experiment of that name."""
+    """The H200's committed run of the experiment of that name."""
     runs = [run for run in stored.load_runs(ROOT / "results") if run.manifest["name"] == "field"]
+    runs = [run for run in runs if run.directory.parent.name == "h200"]
     if not runs:
         pytest.skip("there is no stored run of the experiment `field`")
     return runs[-1]
