@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from limbench.analysis import bound, instructions, marks, page, speeds, style
+from limbench.analysis import bound, marks, page, speeds, style
 from limbench.analysis.evidence import Evidence
 from limbench.analysis.page import Drawn
 from limbench.analysis.plan import Options
@@ -54,7 +54,9 @@ def mix(evidence: Evidence, options: Options) -> Drawn:
     frame = frame.assign(total=frame[list(KINDS)].sum(axis=1)).sort_values(
         ["op", "params", "total"]
     )
-    groups = [group for _, group in frame.groupby(["op", "params"])]
+    # A few very long bars would flatten the rest, and so have a panel of their own.
+    long = frame["total"] > 3 * frame.groupby(["op", "params"])["total"].transform("median")
+    groups = [group for _, group in frame.groupby(["op", "params", long.rename("long")])]
     if not groups:
         return None, frame
     figure, panels = page.panels([0.125 * (len(group) + 0.5) for group in groups])
@@ -67,8 +69,11 @@ def mix(evidence: Evidence, options: Options) -> Drawn:
         for place, total in enumerate(group["total"]):
             marks.label(axes, f"{total:.0f}", total, place)
         shown = [counts[i] for i in group.index]
-        marks.rows_axis(axes, instructions.titles(shown))
-        axes.set(xlim=(0, 1.25 * left.max()), xlabel="instructions for one operation")
+        labels = speeds.labels_of([{**each, "origin": "own", "stale": False} for each in shown])
+        if len({each["arch"] for each in shown}) > 1:
+            labels = [f"{text}, {each['arch']}" for text, each in zip(labels, shown, strict=True)]
+        marks.rows_axis(axes, labels)
+        axes.set(xlim=(0, 1.3 * left.max()), xlabel="instructions for one operation")
         axes.set_title(marks.problem_of(shown[0]))
     return figure, frame
 

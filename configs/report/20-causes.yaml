@@ -16,7 +16,9 @@ exhibits:
     figure: mix
     experiment: instructions
     op: [mul, sqr]
-    caption: The instructions of one operation, for the whole number. IMAD.WIDE includes IMAD.HI.
+    caption: >-
+      The instructions of one operation, for the whole number. IMAD.WIDE includes IMAD.HI. The
+      longest kernels have a panel and a scale of their own.
   pipe-rates:
     table: pipes
     caption: Each instruction alone, and each mix. A group counts once for each thread.
