@@ -74,6 +74,13 @@ def test_a_directory_is_all_that_a_variant_needs(workdir):
     assert "wide-sqr" in listed["mine"]["ops"]
 
 
+def test_data_is_utf_8_in_any_locale(workdir):
+    edit = ("variant.yaml", "summary: ", "summary: Ångström's ")
+    copy_variant("cios", workdir / "variants" / "mine", edit)
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert "mine: Ångström's " in limbench("list", env=ascii_only).stdout
+
+
 def test_too_little_memory(workdir):
     said = limbench("bench", PLAIN_C, "--params", SMALL_PRIME, "--batch", 10**15, expect=2).stderr
     assert "too little memory" in said.splitlines()[-1]

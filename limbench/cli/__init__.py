@@ -1,6 +1,7 @@
 """The command line. Commands import the harness when they run, so that --help is quick."""
 
 import gc
+import io
 import os
 import signal
 import sys
@@ -67,6 +68,8 @@ def main() -> None:
     # Nothing here multiplies matrices, and idle threads spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)  # the default sweeps the imports again and again
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a node's locale may be ASCII, and data is not
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     # A scheduler's SIGTERM unwinds as Ctrl-C does, so that nothing half-written is left.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
