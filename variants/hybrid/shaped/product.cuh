@@ -1,4 +1,4 @@
-// The product and the square of eight limbs, plus R = 2^256, for no more instructions than without.
+// The product and the square of eight limbs, plus R = y^8 for y = 2^32. R is one more addend.
 #pragma once
 
 #include "sos/accumulators.cuh"
@@ -33,9 +33,12 @@ LIMBENCH_DEVICE Limbs<16> square(const Limbs<8>& a) {
       const bool alone = first + 2 >= j;
 #pragma unroll
       for (int i = first; i < 8; i += 2) {
-        if (i < j && alone) ptx::mul_wide(half[i + j], half[i + j + 1], a[i], a[j]);
-        if (i < j && !alone)
+        if (i >= j) continue;
+        if (alone) {
+          ptx::mul_wide(half[i + j], half[i + j + 1], a[i], a[j]);
+        } else {
           ptx::mad_wide_link(i == first, half[i + j], half[i + j + 1], a[i], a[j]);
+        }
       }
       if (!alone) ptx::assert_no_carry();
     }

@@ -7,6 +7,7 @@
 
 #include "../paired/montgomery.cuh"
 #include "dpf/montgomery.cuh"
+#include "limbench/ptx/schedule.cuh"
 
 namespace limbench::hybrid::wide {
 
@@ -34,23 +35,26 @@ template <int K>
 class Block {
   using Modulus = LaneModulus<K>;
   using Number = typename Modulus::Number;
-  using Row = typename Modulus::Row;
   using Split = dpf::SubnormalSplit;
   using Sum = paired::Sum;
   static constexpr int kBits = dpf::kLimbBits;
 
  public:
-  // The sum is in uncarried columns. Its running sum of diagonal products is as in
-  // paired::Montgomery, but in a square it has only those of the reduction.
+  // The sum is in uncarried columns. In a product, the limbs of x come as whole numbers. The
+  // running sum of diagonal products is as in paired::Montgomery; a square has only the
+  // reduction's.
   template <bool Square>
-  LIMBENCH_DEVICE static void apply(u64 (&sum)[K], const Row& x, const Number& y,
+  LIMBENCH_DEVICE static void apply(u64 (&sum)[K], const Number& x, const Number& y,
                                     const Modulus& modulus) {
+    // Column K + i takes all that joins the running sum after row i. From here up that is one half.
+    constexpr int kHighest = K - 1 - Square;
     Block block(sum, modulus);
     auto& columns = block.columns_;
-    Sum running, after_row[K];
+    Sum running;
     paired::Halves diagonal, folded_diagonal;
 #pragma unroll
     for (int i = 0; i < K; ++i) {
+      if (i > 0 && i % 2 == 0) ptx::end_stretch();
       if constexpr (Square) {
         block.square_row(i, x, y);
       } else {
@@ -67,18 +71,12 @@ class Block {
       } else {
         block.last_row();
       }
-      after_row[i] = running;
+      if (i < kHighest) columns[K + i] -= running;
     }
     running += diagonal.high;
 #pragma unroll
     for (int i = 0; i < K; ++i) {
-      // At the top, the difference of the two sums is a single half.
-      if (i < K - 1 - Square) {
-        columns[K + i] += running;
-        columns[K + i] -= after_row[i];
-      } else {
-        columns[K + i] += i < K - 1 ? folded_diagonal.high : diagonal.high;
-      }
+      columns[K + i] += i < kHighest ? running : i < K - 1 ? folded_diagonal.high : diagonal.high;
       sum[i] = columns.take_uncarried(K + i);
     }
   }
@@ -96,24 +94,32 @@ class Block {
     add(k + 1, product.high);
   }
 
-  // As in dpf::Montgomery::sqr. It has no more products than pairs would, and no differences.
-  LIMBENCH_DEVICE void square_row(int i, const Row& x, const Number& y) {
+  // The products of dpf::Montgomery::sqr: no more than pairs would take, and no differences. Here
+  // the row's multiplier is the factor that is scaled, which keeps x in half the registers.
+  LIMBENCH_DEVICE void square_row(int i, const Number& x, const Number& y) {
+    const double twice_fraction = ptx::mul_rz(y.limb[i], 0x1p1023);
+    columns_.add(2 * i, paired::by_offset_alone<kBits, false>(twice_fraction * 0x1p51, x.limb[i]));
 #pragma unroll
     for (int j = 0; j < K; ++j) {
-      if (j == i) add(i + j, Split::product(y[i], x.factor[j]));
-      if (j > i) add(i + j, Split::twice_product(y[i], x.factor[j]));
+      if (j <= i) continue;
+      // Underflow truncates the high half, which is below 2B.
+      const double high = ptx::mul_rz(x.limb[j], twice_fraction);
+      const double low =
+          ptx::fma_rz(x.limb[j], twice_fraction * 0x1p52, ptx::mul_rz(high, -0x1p52));
+      LIMBENCH_ASSERT(ptx::bits_of(high) >> (kBits + 1) == 0 && ptx::bits_of(low) >> kBits == 0);
+      add(i + j, {ptx::bits_of(low), ptx::bits_of(high)});
     }
   }
 
   // Adds the pairs of limb i with the higher limbs, and returns the diagonal product.
-  LIMBENCH_DEVICE paired::Halves product_row(int i, const Row& x, const Number& y) {
+  LIMBENCH_DEVICE paired::Halves product_row(int i, const Number& x, const Number& y) {
 #pragma unroll
     for (int j = 0; j < K; ++j) {
       if (j > i) {
-        columns_.add_signed(i + j, x.factor[i].whole - x.factor[j].whole, y.limb[j] - y.limb[i]);
+        columns_.add_signed(i + j, x.limb[i] - x.limb[j], y.limb[j] - y.limb[i]);
       }
     }
-    return paired::by_offset_alone<kBits, false>(x.factor[i].whole, y.limb[i]);
+    return paired::by_offset_alone<kBits, false>(x.limb[i], y.limb[i]);
   }
 
   // Adds q_i u B^(i + 1) in place of q_i B^i, but for the diagonal product, which it returns.
@@ -156,13 +162,20 @@ class Block {
 // a b / R modulo p, below a b / R + p + u, which must not exceed R. For a Square, b is a.
 template <bool Square, int K>
 LIMBENCH_DEVICE dpf::Share<K, 2> by_blocks(const dpf::Share<K, 2>& a, const dpf::Share<K, 2>& b,
-                                           const LaneModulus<K>& modulus) {
+                                           LaneModulus<K> modulus) {
   using Number = dpf::Share<K, 2>;
-  const auto x = LaneModulus<K>::Row::of(a);
+  Number x = Number::of(
+      [&](int i) { return Square ? a[i] : ptx::bits_of(dpf::SubnormalSplit::factor(a[i]).whole); });
   u64 sum[K]{};
   // Rolled, as in dpf, for the instruction cache.
 #pragma unroll 1
   for (int lane = 0; lane < 2; ++lane) {
+    // The differences of u and of x are the same in both blocks, but too many to keep.
+#pragma unroll
+    for (int i = 0; i < K; ++i) {
+      ptx::treat_as_varying(modulus.u.factor[i].whole);
+      if (!Square) ptx::treat_as_varying(x.limb[i]);
+    }
     const Number y = Number::of([&](int i) { return Number::from(lane, b[i]); });
     Block<K>::template apply<Square>(sum, x, y, modulus);
   }

@@ -6,7 +6,7 @@
 // Cost:            4K^2 + 8K - 4 limb products, to multiply or to square, where `dpf` has 8K^2
 //                  and 6K^2 + 2K. A product has 4(K - 1)(2K - 2) differences of limbs, and a
 //                  square 4(K - 1)(K - 2).
-// Deviations:      none. Set-up, `load` and sums are dpf's own.
+// Deviations:      none. R^2 and `load` are dpf's own.
 // Timing:          dpf's.
 #pragma once
 
@@ -39,12 +39,18 @@ class PairedLanesField : public dpf::Field<DpfConfig<Words>> {
     less_p(mul(x, Element::one())).template write<Words>(words);
   }
 
+  // Below 2p + p.
   LIMBENCH_DEVICE Element add(const Element& a, const Element& b) const {
-    return Dpf::add(less_p(a), less_p(b));
+    Element sum = less_p(checked(a)) + less_p(less_p(checked(b)));
+    sum.carry();
+    return checked(sum);
   }
 
+  // Below 2p + p too. The complement's R falls off the top.
   LIMBENCH_DEVICE Element sub(const Element& a, const Element& b) const {
-    return Dpf::sub(less_p(a), less_p(b));
+    Element difference = less_p(checked(a)) + modulus_.p + less_p(less_p(checked(b))).complement();
+    difference.carry();
+    return checked(difference);
   }
 
   // Below (3p)^2 / R + 2p, which is below 3p.
