@@ -13,7 +13,6 @@
 #include "columns.cuh"
 #include "digits.cuh"
 #include "limbench/ptx/multiply.cuh"
-#include "limbench/ptx/schedule.cuh"
 
 namespace limbench::hybrid::paired {
 
@@ -80,8 +79,6 @@ class Montgomery {
     Halves diagonal, folded_diagonal;
 #pragma unroll
     for (int i = 0; i < N; ++i) {
-      // Longer numbers have more independent products than registers to start them in.
-      if (N > 8 && i > 0 && i % 2 == 0) ptx::end_stretch();
 #pragma unroll
       for (int j = i + 1; j < N; ++j) add_pair(columns_, i, j);
       running += diagonal.high;
