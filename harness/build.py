@@ -28,7 +28,7 @@ KEEP_LINES = "-g1"
 """A host library with this flag is not stripped."""
 
 _HIDDEN = ("-fPIC", "-fvisibility=hidden")
-_HOST_FLAGS = ("-O2", "-pthread", "-ffp-contract=off", "-U_FORTIFY_SOURCE", *_HIDDEN)
+_HOST_FLAGS = ("-pthread", "-ffp-contract=off", "-U_FORTIFY_SOURCE", *_HIDDEN)
 # nvcc always optimises device code. Its -O is for the host side, which is never timed.
 _CUDA_FLAGS = (
     *("-std=c++20", "-lineinfo", "--expt-relaxed-constexpr"),
@@ -55,6 +55,8 @@ class Recipe:
     """Include directories beside the harness's own."""
     mounts: tuple[tuple[str, Path], ...] = ()
     """Variants' directories, which the unit includes by name."""
+    emulated: bool = False
+    """GPU code on the host back end. It is never timed, and its user waits mostly for g++."""
     title: str = field(default="", compare=False)
 
     @property
@@ -63,7 +65,7 @@ class Recipe:
             virtual = self.target.replace("sm_", "compute_")
             return (*_CUDA_FLAGS, f"-gencode=arch={virtual},code={self.target}", *self.flags)
         language = ("-x", "c", "-std=c11") if self.in_c else ("-std=c++20",)
-        return (*language, *_HOST_FLAGS, *self.flags)
+        return (*language, "-O1" if self.emulated else "-O2", *_HOST_FLAGS, *self.flags)
 
     @property
     def include_dirs(self) -> list[Path]:
@@ -130,6 +132,7 @@ def recipe_for(cell: Cell, target: str) -> Recipe:
         libraries=tuple(library for each in involved for library in each.libraries),
         search=tuple(path for each in involved for path in each.include_dirs),
         mounts=tuple((each.name, each.directory) for each in involved),
+        emulated=variant.on_gpu and target == HOST,
         title=f"{configuration.label} for {problem.params.name}",
     )
 

@@ -65,3 +65,9 @@ def test_two_commands_at_once_in_an_awkward_directory(tmp_path):
         )
     assert all("1 ok" in done.stderr for done in runs)
     assert len(list(home.glob("plain-c/*.so"))) == 1
+
+
+def test_only_emulated_code_is_built_for_a_quick_compile():
+    """A CPU variant is timed."""
+    assert "-O1" in recipe("sos", "host").all_flags
+    assert "-O2" in recipe("gmp", "host").all_flags
