@@ -1,11 +1,12 @@
 """The field concept and the ABI carry fields and algorithms that are not positional."""
 
 import random
+import re
 from pathlib import Path
 
 import pytest
 
-from limbench.harness import catalog, params, selecting
+from limbench.harness import catalog, params, paths, selecting
 from limbench.harness.abi import Launch, Request
 from limbench.harness.build import recipe_for
 from limbench.harness.errors import VariantError
@@ -74,3 +75,13 @@ def test_a_field_that_cannot_defer_is_refused_by_the_compiler():
     assert cell.configuration.label == spec
     with pytest.raises(VariantError, match="Deferr"):
         Worker(recipe_for(cell, "host"))
+
+
+def test_every_statement_that_touches_the_carry_flag_is_volatile():
+    """An optimiser cannot see the flag, and may reorder or drop any other statement."""
+    files = [*paths.INCLUDE.rglob("*.cuh"), *paths.VARIANTS.rglob("*.cuh")]
+    text = "".join(file.read_text() for file in files)
+    movable = re.findall(r"\basm\s*\((.*?)\);", text, re.DOTALL)
+    assert movable
+    assert all(statement.lstrip().startswith('"') for statement in movable)
+    assert [each for each in movable if re.search(r"\.cc\b|\b(add|sub|mad)c\b", each)] == []

@@ -43,14 +43,25 @@ def write_experiment(name, variants, modulus):
     Path("configs", "experiments", f"{name}.yaml").write_text(f"summary: s\nmatrices: [{matrix}]")
 
 
+def shorten_the_report():
+    """To a table and a figure. test_report.py draws all of it."""
+    exhibits = """exhibits:
+      sass-mul: {table: counts, experiment: instructions, caption: Counts.}
+      speeds: {figure: bars, op: mul, caption: Speeds.}"""
+    Path("configs", "report").mkdir()
+    for number, section in enumerate(plan.files()):
+        text = "title: Short\n" + exhibits * (number == 0)
+        Path("configs", "report", section.name).write_text(text)
+
+
 @pytest.fixture
 def project(workdir):
     """The committed run `field`, one more, and experiments cut down to what is quick to build."""
     copy_runs(workdir / "results", "*Z-[!f]*")
     shutil.copytree(PLAIN_C, workdir / "variants" / "plain-c")
     write_experiment("quick", "plain-c", SMALL_PRIME)
-    for name in plan.sass_experiments():
-        write_experiment(name, "sos", "rand256")
+    write_experiment("instructions", "sos", "rand256")
+    shorten_the_report()
     limbench("bench", "plain-c", "--params", SMALL_PRIME)
     return workdir
 
@@ -92,11 +103,7 @@ def test_a_variant_that_does_not_compile_fails_the_job_and_spares_the_others(wor
     scaffold.create("broken", "starter").source.write_text("#error not yet\n")
     write_experiment("quick", "plain-c", SMALL_PRIME)
     write_experiment("instructions", "[broken, sos]", "rand256")
-    (workdir / "configs" / "report").mkdir()
-    table = "{sass-mul: {table: counts, experiment: instructions, caption: Counts.}}"
-    for number, section in enumerate(plan.files()):
-        text = "title: Short\n" + f"exhibits: {table}" * (number == 0)
-        (workdir / "configs" / "report" / section.name).write_text(text)
+    shorten_the_report()
 
     said = limbench("run", "--no-measure", expect=1).stderr
     for words in ("#error not yet", "Failed: limbench sass broken", "Open results/report.html"):

@@ -71,6 +71,10 @@ def browser(tmp_path):
         yield driver
 
 
+def test_every_file_that_snakemake_expects_is_drawn(results):
+    assert [path.name for path in plan.outputs(results) if not path.stat().st_size] == []
+
+
 def test_the_report_in_a_browser(results, browser, tmp_path):
     """It is copied away from its figures first, since it must stand alone."""
     browser.get(shutil.copy(results / "report.html", tmp_path / "alone.html").as_uri())

@@ -144,6 +144,14 @@ def test_a_built_variant_answers_within_two_seconds():
     )
 
 
+def test_the_probe_of_each_instruction_runs_it():
+    alone = [p for p in pipes.probes("sm_90") if sum(p.group.values()) == 1 and not p.latency]
+    recipe = pipes.recipe_of(alone, "sm_90")
+    assert len(alone) == 10
+    assert [probe.mix for probe in alone if not pipes.prove(recipe, probe)[0]] == []
+
+
+@pytest.mark.slow
 def test_every_probe_runs_what_it_names():
     assert {
         probe: loop for probe, (proved, loop) in pipes.prepare("sm_90").items() if not proved
