@@ -11,7 +11,7 @@
 
 namespace limbench::affine {
 
-// A bit of the scalar, and whether any below it is set.
+// A bit of the scalar, in bit 0, and whether any below it is set, in bit 1.
 struct Bit {
   u32 code;
 

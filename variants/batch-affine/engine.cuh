@@ -1,16 +1,25 @@
 // Points and signatures in affine coordinates, with the divisions of a whole batch done together.
 //
-// Source:          Xiong et al. 2025, "gECC", section 3. The paper's setting is `method=binary`,
-//                  `table=1`, `fusion=steps`, `layout=columns` and `cache=persistent`.
+// Source:          Xiong et al. 2025, section 3. The paper's setting is `method=binary`, `table=1`,
+//                  `fusion=steps`, `layout=columns` and `cache=persistent`.
 // Representation:  (x, y) in the field's form, in device memory between rounds.
 // Ranges:          any curve of odd prime order, and any scalar.
-// Cost:            5M + S to add and 5M + 2S to double, and for each round one inversion in each
-//                  block. Algorithm 3 takes 11M + 3S for each bit.
+// Cost:            in products M and squares S, 5M + S to add and 5M + 2S to double, and for each
+//                  round one inversion in each block. Algorithm 3 takes 11M + 3S for each bit.
 // Deviations:      exceptional cases are computed rightly; in the paper one spoils its batch.
 //                  Inversions are by division steps, a warp's worth at once (gas.cuh). Those modulo
 //                  n are shared within a thread, not a block. Windows, tiles and fused sweeps are
 //                  ours.
 // Timing:          with `scalars=secret`, no branch or address depends on a scalar or a point.
+//
+// The other files, in the order to read them:
+//
+//   lines.cuh                       the group law, cut in two at its division
+//   program.cuh                     what an item does in a round
+//   rounds.cuh, gas.cuh             the kernel, and its shared inversion
+//   pairs.cuh, bits.cuh             the paper's programs
+//   windows.cuh, fixed_windows.cuh  ours
+//   scratch.cuh, persistence.hpp    the layouts, and the L2 cache
 #pragma once
 
 #include <optional>

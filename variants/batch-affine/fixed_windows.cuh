@@ -1,5 +1,4 @@
-// Multiplying the generator by signed windows: a round for each window of its table but the top
-// one.
+// Multiplying the generator by signed windows: a round for each window below the top one.
 //
 // They are summed from the top, so by jacobian/digits.cuh only the last addition can be
 // exceptional.

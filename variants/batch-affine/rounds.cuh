@@ -4,6 +4,8 @@
 // one product, and stores only the product before each item. That product is inverted. Then the
 // thread decompresses, in the opposite order, finding each item's runs again as it advances it.
 // Threads meet only to invert, and blocks never do.
+//
+// A run is the denominator of a slope (lines.cuh), and a strip a warp's items (scratch.cuh).
 #pragma once
 
 #include "gas.cuh"

@@ -1,5 +1,5 @@
 summary: gECC's framework, in which a whole batch of affine additions shares its inversions
-citation: Xiong et al. 2025, "gECC", section 3
+citation: 'Xiong et al. 2025, "gECC: A GPU-based high-throughput framework for Elliptic Curve Cryptography", section 3'
 source: engine.cuh
 algorithm: affine
 ops:

@@ -9,6 +9,15 @@
 //                  multiplications to square.
 // Deviations:      even and odd accumulators make every product one IMAD.WIDE; results are fully
 //                  reduced; and the squaring is ours.
+// Timing:          no branch or address depends on an operand. The addresses that `bind` reads
+//                  depend on the length of the modulus.
+//
+// The other files, in the order to read them:
+//
+//   spread.cuh        sums and carries across lanes
+//   accumulators.cuh  one lane's part of a row
+//   montgomery.cuh    the product and the square
+//   radix.cuh         R^2 for a modulus that the kernel reads
 #pragma once
 
 #include "limbench/field.cuh"

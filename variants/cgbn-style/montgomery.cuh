@@ -10,7 +10,7 @@
 
 namespace limbench::cgbn_style {
 
-// R = B^Digits, where Digits <= LaneCount. The lanes from there up hold zeros.
+// R = 2^(32 L Digits), where Digits <= LaneCount. The lanes from there up hold zeros.
 //
 // Both functions take any numbers below R. They return (a b + q p) / R for some q < R, less p if
 // it is that large. So the result is below p if a b < p R, and in any case below max(a, p).

@@ -5,7 +5,7 @@
 // Ranges:          takes [0, p), returns [0, p).
 // Cost:            2N^2 + N multiplications and about 4N^2 additions, to multiply or to square.
 // Deviations:      line 13 keeps its carry, and a final subtraction is added: the paper has
-//                  neither. Its limbs were in global memory, and were added in 16-bit halves for
+//                  neither. It keeps limbs in global memory, and adds them in 16-bit halves for
 //                  want of a carry flag. Here they are in registers, but see kMaxUnrolledLimbs.
 #pragma once
 

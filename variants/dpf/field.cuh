@@ -9,6 +9,12 @@
 //                  so are the squaring and the layout across lanes.
 // Timing:          no branch or address depends on an operand. The addresses that `bind` reads
 //                  depend on the length of the modulus.
+//
+// The other files, in the order to read them:
+//
+//   split.cuh       the two halves of a product of limbs
+//   share.cuh       a number across lanes, and its carries
+//   montgomery.cuh  the product and the square
 #pragma once
 
 #include <bit>

@@ -1,5 +1,4 @@
-// A curve's columns, and what it keeps in memory between launches, whose size does not depend on
-// B1.
+// A curve's columns, and what it keeps in memory between launches: the same amount for any B1.
 #pragma once
 
 #include <cstring>

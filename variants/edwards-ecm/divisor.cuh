@@ -1,4 +1,4 @@
-// Inversion modulo a composite, where a failure is the point of the exercise.
+// Inversion modulo a composite, where a failure gives a divisor.
 #pragma once
 
 #include "limbench/inverse.cuh"

@@ -5,9 +5,17 @@
 // Representation:  the field's. A curve's point and table wait in memory between launches.
 // Ranges:          any odd modulus from 3 up, prime or not, and any integers of its width.
 // Cost:            log2 lcm(1..B1), about 1.44 B1, doublings; see each schedule for the rest.
-// Deviations:      the table, the gcd and the affine point are computed on the GPU, where the paper
-//                  left them to the CPU. The curve may be twisted. The scalar is applied in blocks,
-//                  its power of two first: see scalar.hpp.
+// Deviations:      the GPU computes the gcd, which the paper leaves to the CPU, and the affine
+//                  point. The curve may be twisted. The scalar is applied in blocks, its power of
+//                  two first: see scalar.hpp.
+// Timing:          nothing here is constant-time.
+//
+// The other files, in the order to read them:
+//
+//   scalar.hpp                              the scalar, as a list of steps
+//   curve.cuh                               what a curve keeps between launches
+//   serial.cuh, parallel.cuh, extended.cuh  the three schedules
+//   kernels.cuh, divisor.cuh                the kernels, and the gcd
 #pragma once
 
 #include <algorithm>

@@ -4,8 +4,8 @@
 //                  unified addition and the doubling.
 // Representation:  a point is kept as two fractions, as each formula leaves it. The next formula
 //                  multiplies out only the coordinates that it reads.
-// Cost:            3M + 4S to double, 8M to add, and 9M for each entry of the table. Where a != -1,
-//                  one more product to double and two more to add.
+// Cost:            in products M and squares S, 3M + 4S to double, 8M to add, and 9M for each entry
+//                  of the table. Where a != -1, one more product to double and two more to add.
 //
 // The table stays projective. Making it affine would save a product in each addition and spend
 // nearly as many, and would bring an inversion that can fail.

@@ -1,4 +1,4 @@
-// The four kernels of stage 1: start, then for each block a table and its steps, then finish.
+// The four kernels of stage 1: start; a table and the steps for each block of the scalar; finish.
 #pragma once
 
 #include <type_traits>
@@ -151,7 +151,7 @@ struct FinishKernel : MinorKernel<Curves, FinishKernel<Curves>> {
   }
 };
 
-// Applies some steps of a block to the point. Nearly all the time is spent here.
+// Applies some of the scalar's steps to the point. Nearly all the time is spent here.
 template <class Curves>
 struct StepsKernel : KernelTraits<Curves::Field::kLanes * Curves::Shape::kUnits> {
   using F = typename Curves::Field;

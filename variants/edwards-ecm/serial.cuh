@@ -3,8 +3,9 @@
 // Source:          GECCBAL 2008. Its formulas are lost; these are the projective ones of Bernstein
 //                  and Lange 2007, which have the operation counts that survive.
 // Representation:  the point is projective, and the table affine.
-// Cost:            3M + 4S to double and 10M + 1S to add, with one more product in each where a is
-//                  neither 1 nor -1. The non-adjacent form adds once in three bits.
+// Cost:            in products M and squares S, 3M + 4S to double and 10M + S to add, with one more
+//                  product in each where a is neither 1 nor -1. The non-adjacent form adds once in
+//                  three bits.
 #pragma once
 
 #include "curve.cuh"

@@ -9,6 +9,7 @@
 //                  to multiply or to square.
 // Deviations:      280 bits take 29 limbs, since 28 signed ones span only 2^279 either way. Limbs
 //                  travel by shuffles, which the paper's GPUs lacked, and not by shared memory.
+// Timing:          no branch or address depends on an operand. `bind` branches on the modulus.
 #pragma once
 
 #include "columns.cuh"

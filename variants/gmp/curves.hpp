@@ -7,8 +7,13 @@
 // Cost:            for each bit of a scalar, a doubling and a sixth of a mixed addition; for the
 //                  generator, an eighth of an addition alone. No item allocates.
 // Deviations:      none. There is no special reduction for any prime, and no endomorphism.
+// Timing:          nothing here is constant-time, signing included.
 //
-// Nothing here is constant-time, signing included.
+// The other files, in the order to read them:
+//
+//   prime_field.hpp, points.hpp    the field, and the group law
+//   multiples.hpp, ladder.hpp      the two ways to multiply
+//   curve_job.hpp, signatures.hpp  an item's columns, and the two schemes
 #pragma once
 
 #include <type_traits>

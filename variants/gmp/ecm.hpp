@@ -1,4 +1,11 @@
 // ECM stage 1 on the CPU: the fast schedule of edwards-ecm, on GMP's low-level functions.
+//
+// Source:          edwards-ecm/extended.cuh, whose code this runs. It is not GMP-ECM's method.
+// Representation:  extended coordinates, in Montgomery form in GMP's limbs.
+// Ranges:          any odd modulus from 3 up, prime or not, and any integers of its width.
+// Cost:            that schedule's, with a curve to a thread.
+// Deviations:      none.
+// Timing:          nothing here is constant-time.
 #pragma once
 
 #include <array>

@@ -3,7 +3,7 @@
 // Source:          Antão, Bajard and Sousa 2012, Algorithm 1 and equations 2 and 3.
 // Representation:  an abscissa is the ratio x / z, and z = 0 is infinity.
 // Ranges:          takes a scalar below n.
-// Cost:            14M + 5S for each bit, and one inversion.
+// Cost:            14 products and 5 squares for each bit, and one inversion.
 // Deviations:      the ladder starts at the scalar's highest set bit, which the paper assumes to be
 //                  its top bit. Equation 2's sum is (0 : 0) for a point with x = 0, so that point
 //                  gets the additive form. Equation 3's leading minus sign is dropped.

@@ -6,9 +6,13 @@
 // Ranges:          takes [0, p), returns [0, p).
 // Cost:            mpn_mul_n or mpn_sqr, and n rows of mpn_addmul_1. No step of a chain allocates.
 // Deviations:      none.
+// Timing:          only exp by mpn_sec_powm is constant-time.
 //
-// Only exp by mpn_sec_powm is constant-time. Montgomery's rows beat mpn_tdiv_qr up to about 4096
-// bits; beyond that they are a little slower, and are kept so that there is one method.
+// Montgomery's rows beat mpn_tdiv_qr up to about 4096 bits. Beyond that they are a little slower,
+// but there is then one method for every width.
+//
+// This file gathers chains.hpp and exp.hpp. The operations on curves start from curves.hpp, and ECM
+// from ecm.hpp.
 #pragma once
 
 #include "chains.hpp"

@@ -1,4 +1,4 @@
-// The group law of y^2 = x^3 + a x + b, with every exceptional case.
+// The group law of y^2 = x^3 + a x + b, with every exceptional case. M is a product and S a square.
 #pragma once
 
 #include <span>

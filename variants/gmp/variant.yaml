@@ -1,4 +1,4 @@
-summary: The CPU baseline, on GMP's low-level functions and every core
+summary: the CPU baseline, on GMP's low-level functions and every core
 citation: The GNU Multiple Precision Arithmetic Library
 source: operations.hpp
 algorithm: gmp

@@ -9,6 +9,14 @@
 //                  1700 with GLV. A fixed base takes ten for each window of its table.
 // Deviations:      infinity, equal points and opposite points are handled; Szerwinski omits them.
 // Timing:          with `scalars=secret`, no branch or address depends on a scalar or a point.
+//
+// The other files, in the order to read them:
+//
+//   formulas.cuh               the group law
+//   bitwise.cuh                the papers' plain methods
+//   digits.cuh, lookup.cuh     a scalar's digits, and reading a table by a secret one
+//   window.cuh, glv.cuh        an unknown point
+//   table.cuh, fixed_base.cuh  the generator
 #pragma once
 
 #include "fixed_base.cuh"

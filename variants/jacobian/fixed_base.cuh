@@ -46,7 +46,7 @@ template <class Curve, int Bits, bool Secret>
 struct FixedBase {
   using Affine = typename Curve::Point;
 
-  // The argument of digits.cuh needs a large n, and the loop below three windows.
+  // The argument of digits.cuh needs a large n, and a RunningSum starts from two windows.
   static constexpr bool kBitwise = Bits == 1 || Curve::kWords == 1;
   static constexpr bool kShuffles =
       !kBitwise && Secret && Curve::kLanes == 1 && 1 << (Bits - 1) >= kWarpThreads;

@@ -1,8 +1,8 @@
 // The group law in Jacobian coordinates, (X / Z^2, Y / Z^3), where Z = 0 is infinity.
 //
-// M is a product and S a square. The formulas are Cohen, Miyaji and Ono's (1998). They prefer
-// subtractions to additions, and neither to a product: on a GPU a square saves less than the three
-// additions that would turn a product into one.
+// M is a product and S a square. The formulas are Cohen, Miyaji and Ono's (1998). None of their
+// products is traded for a square: on a GPU that saves less than the three additions that it takes.
+// Where there is a choice they subtract, which `special` does in fewer instructions than adding.
 #pragma once
 
 #include "limbench/curves/curve.cuh"

@@ -7,7 +7,7 @@
 
 namespace limbench::jacobian {
 
-// P, 3P, ..., (2^Bits - 1) P in the thread's local memory, for 8M + 3S each.
+// P, 3P, ..., (2^Bits - 1) P in the thread's local memory, for 9M + 3S each.
 //
 // They are built on ever larger Z and then all brought to the last. If a = 0 they are left so, as
 // affine points of an isomorphic curve, on which the same formulas hold; `z` leads back from it.

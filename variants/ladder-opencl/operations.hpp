@@ -7,6 +7,13 @@
 // Cost:            for each bit of the order, 18 reductions in three sets of three barriers.
 // Deviations:      those of ladder-type2. Shenoy's work-item forms its sums beside the others, and
 //                  not after them. The copies to and from the device are timed too.
+// Timing:          no branch or address depends on a scalar.
+//
+// The other files, in the order to read them:
+//
+//   shared.cl, constants.hpp  what the host and the kernels share
+//   ladder.cl, residues.cl    the ladder, and its products
+//   ends.cl, field.cl         the kernels before and after it
 #pragma once
 
 #include <array>

@@ -8,6 +8,9 @@
 //                  before they are reduced (equation 16), so n is about five times Type II's.
 // Cost:            for each bit of the order, 18 products in each channel, and four reductions.
 // Deviations:      those of ladder-type2/ladder.cuh. The reduction uses Table 5's merged constants.
+// Timing:          no branch or address depends on a scalar.
+//
+// The two types share their schedule and their kernels, which are in ladder-type2.
 #pragma once
 
 #include "ladder-type2/block_ladder.cuh"

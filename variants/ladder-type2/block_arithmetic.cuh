@@ -4,7 +4,7 @@
 // Source:          Antão, Bajard and Sousa 2012, Figure 2 and Table 5.
 // Representation:  a residue in each base; that of the second is divided by B_i, which makes it xi.
 // Ranges:          takes products in [0, A p), returns [0, (n + 2) p).
-// Cost:            2n + 5 channel products in each thread, and three barriers for a whole set.
+// Cost:            2n + 6 channel products in each thread, and three barriers for a whole set.
 #pragma once
 
 #include <array>

@@ -1,4 +1,5 @@
-// Arithmetic modulo one 16-bit channel, m = 2^16 - c. Every function takes and returns [0, m).
+// Arithmetic modulo one 16-bit channel, m = 2^16 - c. Results are in [0, m), and so are the
+// operands of add and sub.
 //
 // Source:  Antão, Bajard and Sousa 2012, section 4.3 and Algorithm 2.
 #pragma once
@@ -23,7 +24,7 @@ template <int Passes>
 struct Channel {
   u32 m;
 
-  // a b + addend. It is below m^2, so it fits a word, and the addend may be any 16 bits.
+  // a b + addend, for any three of 16 bits, since one may be another channel's. That fits a word.
   LIMBENCH_DEVICE u32 mul(u32 a, u32 b, u32 addend = 0) const {
     LIMBENCH_ASSERT((a | b | addend) < kChannelRadix);
     u32 z = a * b + addend;

@@ -8,9 +8,19 @@
 // Cost:            for each bit of the order, 18 reductions in three sets. Tuned: 12.
 // Deviations:      the ladder starts from infinity, so it needs no initial doubling and takes any
 //                  scalar. Subtractions add multiples of p. A point with x = 0 is doubled first.
-//                  Algorithm 2 makes a third pass where c > 255. A thread's variables are in
-//                  registers, not shared memory. Validation, both conversions and the recovery of
-//                  y are timed, and the paper times none of them.
+//                  Algorithm 2 makes a third pass where a channel is more than 255 below 2^16. A
+//                  thread's variables are in registers, not shared memory. Validation, both
+//                  conversions and the recovery of y are timed, and the paper times none of them.
+// Timing:          no branch or address depends on a scalar.
+//
+// The other files, in the order to read them:
+//
+//   schedule.cuh                            the ladder, and the paper's step
+//   constants.hpp, channel.cuh              a 16-bit channel
+//   block_arithmetic.cuh, block_ladder.cuh  the paper's versions
+//   warp_*                                  the tuned version
+//   prepare.cuh, recover.cuh                the kernels before and after the ladder
+//   work.cuh, operations.cuh                what joins the three
 #pragma once
 
 #include "block_ladder.cuh"

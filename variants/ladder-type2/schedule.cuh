@@ -60,9 +60,9 @@ struct Offsets {
   Element doubled;     // A - 8B
 };
 
-// Table 1. The arithmetic has add, sub and times, and `multiply` for a set of independent
-// products, which reduces them in Type II (Table 4) and leaves them as they are in Type I (Table
-// 2). A name is the paper's letter, with the number of the set that gives it that value.
+// Table 1. The arithmetic has add, sub and times, and `multiply` for a set of independent products.
+// That reduces them in Type II (Table 4), and leaves them as they are in Type I (Table 2). A name
+// is the paper's letter, with the number of the set that gives it that value.
 template <class Arithmetic, class Element>
 LIMBENCH_DEVICE Rung<Element> paper_step(const Arithmetic& in, const Offsets<Element>& offsets,
                                          const Element& b, const Element& x_g,

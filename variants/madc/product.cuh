@@ -1,5 +1,5 @@
-// Zheng's Algorithms 1 and 2, with his line numbers. Where he clears the flag, a chain here starts
-// with an instruction that does not read it.
+// The paper's Algorithms 1 and 2, with their line numbers. Where they clear the flag, a chain here
+// starts with an instruction that does not read it.
 #pragma once
 
 #include "limbench/limbs.cuh"

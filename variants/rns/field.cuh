@@ -11,6 +11,13 @@
 //                  is too small; the paper shrinks the modulus instead. Lines 2, 4 and 5 are merged
 //                  into the constants of the extensions. Shuffles replace shared memory, and the
 //                  conversions are part of the kernel.
+//
+// The other files, in the order to read them:
+//
+//   channels.cuh                                   a channel, and a base across lanes
+//   weights.cuh                                    what the extensions share
+//   bajard.cuh, shenoy.cuh, kawamura.cuh, mrs.cuh  the extensions
+//   conversion.cuh                                 to and from integers
 #pragma once
 
 #include <algorithm>

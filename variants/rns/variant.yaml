@@ -1,5 +1,5 @@
 summary: Montgomery multiplication in a residue number system, a 32-bit channel to a thread
-citation: Szerwinski and Güneysu 2008, Algorithm 2
+citation: Szerwinski and Güneysu 2008, "Exploiting the Power of GPUs for Asymmetric Cryptography", Algorithm 2
 source: field.cuh
 field: rns::Field
 ops:

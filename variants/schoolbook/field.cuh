@@ -9,6 +9,11 @@
 //                  to square. Montgomery's reduction adds N^2 + N, and Solinas's none.
 // Deviations:      the paper gives neither its traditional square nor its reduction, so both are
 //                  ours. It has no Montgomery reduction.
+//
+// The other files, in the order to read them:
+//
+//   product.cuh                  the rows
+//   solinas.cuh, montgomery.cuh  the two reductions, which `madc` uses too
 #pragma once
 
 #include "product.cuh"

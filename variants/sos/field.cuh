@@ -8,6 +8,12 @@
 // Deviations:      the rows of a reduction work on the low half alone, so no carry is lost, as one
 //                  is in the paper's nine additions. The generic reduction subtracts its multiple
 //                  of p. The squaring and the factored SM2 reduction are ours.
+//
+// The other files, in the order to read them:
+//
+//   accumulators.cuh                          a row, on even and odd limbs
+//   product.cuh                               the product and the square
+//   generic_reduction.cuh, sm2_reduction.cuh  the reductions
 #pragma once
 
 #include "generic_reduction.cuh"

@@ -1,5 +1,5 @@
 summary: gECC's separated operand scanning, on even and odd accumulators with the fewest IMADs
-citation: Xiong et al. 2025, "gECC", sections 4.1.2 to 4.2
+citation: 'Xiong et al. 2025, "gECC: A GPU-based high-throughput framework for Elliptic Curve Cryptography", sections 4.1.2 to 4.2'
 source: field.cuh
 field: sos::Field
 ops: [add, sub, mul, sqr, inv, wide-mul, wide-sqr]

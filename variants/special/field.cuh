@@ -6,7 +6,7 @@
 // Ranges:          takes [0, p), returns [0, p).
 // Cost:            the product's 64 multiplications, or 36 to square; modulo the secp256k1 prime,
 //                  nine more.
-// Deviations:      none. It also halves, which spares a point's doubling five additions.
+// Deviations:      none.
 #pragma once
 
 #include "limbench/positional.cuh"
@@ -37,6 +37,7 @@ class Field : public PositionalField<8, Separated<sos::Product, Reduction<Config
     return difference;
   }
 
+  // Beyond the field concept. It spares a point's doubling five additions.
   LIMBENCH_DEVICE Element half(const Element& a) const {
     Limbs<9> even = a.template slice<9>();
     add_p_if(a[0] & 1, even);

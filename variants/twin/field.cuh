@@ -8,6 +8,7 @@
 // Cost:            2n^2 limb products, and n(3n + 1) / 2 to square. Each is a DFMA and a 32-bit
 //                  IMAD, which issue side by side. A column costs about nine instructions more.
 // Deviations:      none.
+// Timing:          no branch or address depends on an operand. `bind` branches on the modulus.
 #pragma once
 
 #include <algorithm>

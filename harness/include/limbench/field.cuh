@@ -2,12 +2,12 @@
 //
 // A field variant is a class template over a Config, which the build generates:
 //
-//   Config::kWords        32-bit words of the plain integers that it loads and stores
-//   Config::kBits         p < 2^kBits: exact when bound at compile time, else 32 * kWords
-//   Config::kCompileTime  whether p is bound at compile time, and if so
-//   Config::modulus()     p, as constexpr Limbs<kWords>
+//   Config::kWords           32-bit words of the plain integers that it loads and stores
+//   Config::kBits            p < 2^kBits: exact when bound at compile time, else 32 * kWords
+//   Config::kCompileTime     whether p is bound at compile time, and if so
+//   Config::modulus()        p, as constexpr Limbs<kWords>
 //   Config::kModulusPerItem  whether each item brings its own p
-//   Config::KNOB          each knob of the manifest: an int, an enum, or another field's type
+//   Config::KNOB             each knob of the manifest: an int, an enum, or another field's type
 //
 // The arithmetic is the same under either binding. The harness calls `prepare` in the compiler
 // or on the host, and hands the result to the constructor in each thread.
@@ -19,6 +19,9 @@
 // Lanes. With kLanes > 1, that many neighbouring threads hold one number, and an Element is this
 // thread's share. All threads of the warp then make every call together, and the lanes of a
 // group pass the same pointers and conditions.
+//
+// Refinements are optional. Three are concepts below. The others stand beside their users: loose
+// sums in loose.cuh, halving in curves/arithmetic.cuh, and the tuning of exp in ops/exp.cuh.
 #pragma once
 
 #include <concepts>
@@ -36,7 +39,8 @@ concept Field =
              const typename F::Element x, const u32* source, u32* target, bool condition) {
       // Threads for one number: 1, 2, 4, 8, 16 or 32.
       { F::kLanes } -> std::convertible_to<int>;
-      // The internal form of x is x * 2^kRadixBits mod p, in limbs of kLimbBits.
+      // The internal form of x is x * 2^kRadixBits mod p, in limbs of kLimbBits. The checker aims
+      // its edge patterns by these, so a field of another form gives the nearest.
       { F::kLimbBits } -> std::convertible_to<int>;
       { F::kRadixBits } -> std::convertible_to<int>;
 

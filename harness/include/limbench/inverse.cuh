@@ -3,6 +3,7 @@
 // Source:          Bernstein and Yang 2019, "Fast constant-time gcd computation and modular
 //                  inversion": division steps, 30 to a batch, from delta = 1.
 // Representation:  30-bit digits in signed words, of which only the top one may be negative.
+// Ranges:          takes and returns [0, p).
 // Invariant:       f = d x and g = e x modulo p, with f odd and d, e in (-2p, p).
 // Cost:            their Theorem 11.2 bounds the steps that bring g to 0, and f to +-gcd(x, p).
 #pragma once
@@ -15,7 +16,8 @@ namespace limbench {
 template <int N>
 class Inverter {
  public:
-  // Takes x in [0, p). Returns whether it has an inverse, and if so leaves that in x.
+  // Takes x in [0, p), and returns whether it has an inverse. Either way it leaves in x a number
+  // whose product with the old x is gcd(x, p) modulo p, which is what ECM needs of a failure.
   LIMBENCH_DEVICE static bool invert(Limbs<N>& x, const Limbs<N>& modulus) {
     const Digits p = digits_of(modulus);
     const u32 p_inverse = word_inverse(modulus[0]);

@@ -20,7 +20,8 @@ concept Halving = requires(const F field, const typename F::Element x) {
   { field.half(x) } -> std::same_as<typename F::Element>;
 };
 
-// A field whose elements are single numbers below p.
+// A field whose elements are single numbers below p: one that derives from PositionalField, as the
+// function, which is never defined, finds out.
 template <int N, class Method>
 void positional(const PositionalField<N, Method>&);
 template <class F>
@@ -125,7 +126,8 @@ class Arithmetic : public F {
   }
 
  private:
-  // Long products are called all the same. Emulated, even a sum is long.
+  // Products over 256 bits or eight lanes are called whatever Inline says. On the host back end so
+  // is a sum, since each of its links emulates the flag.
   static constexpr bool kEmulated = kKernelDevice == LIMBENCH_ON_EMULATOR;
   static constexpr bool kCalled = !Inline || F::kWords > 8 || F::kLanes > 8 || kEmulated;
 

@@ -29,8 +29,8 @@ class Curve {
   static constexpr int kWords = F::kWords;
   static constexpr int kLanes = F::kLanes;
 
-  // By Hasse's bound n is at most one bit longer than p. It fills all but the top word or more, so
-  // with two words it exceeds 2^31.
+  // By Hasse's bound n is at most one bit longer or shorter than p. One of them reaches the top
+  // word, so with two words or more n exceeds 2^31.
   static constexpr int kScalarBits = std::min(32 * kWords, Config::kBits + 1);
 
   static constexpr Coefficient kCoefficient = [] {

@@ -19,7 +19,7 @@
 // An engine also declares
 //
 //   kInversion, kSharesInversions          how the operations should invert scalars
-//   static constexpr limbench_kernel describe(Work)    its main kernel, table and scratch memory
+//   describe(work)                         its main kernel, table and scratch memory, constexpr
 #pragma once
 
 #include <functional>

@@ -8,7 +8,8 @@
 
 namespace limbench::curves {
 
-// As in an input status: bit i says that the item's i-th point is infinite.
+// An item's marks are as an input status: this bit if it is invalid, and bit i if its i-th point is
+// infinite.
 inline constexpr u8 kInvalid = LIMBENCH_ITEM_INVALID;
 
 // What all stages of an operation see.

@@ -3,6 +3,9 @@
 //
 // Source:  Antão, Bajard and Sousa 2012, Tables 3 and 5. A and B are the bases' products, and A_i
 //          and B_i those without channel i. The matrices are Base::cofactor_mod.
+//
+// The Chinese remainder theorem gives x as the sum of xi_i B_i, less alpha B, where xi_i is x / B_i
+// modulo channel i and 0 <= alpha < n. Every RNS variant uses xi and alpha in that sense.
 #pragma once
 
 #include "limbench/rns/bases.hpp"

@@ -72,6 +72,7 @@ class Exported {
   }
 
   // Version 1 defines every member that is read here, so no valid caller's struct is smaller.
+  // If a struct grows, this must go on admitting the size that it has in version 1.
   template <class Struct>
   static const Struct& whole(const Struct* given) {
     require(given != nullptr && given->size >= sizeof(Struct),

@@ -19,7 +19,7 @@ struct KernelTraits {
   static constexpr int kMaxBlockThreads = 256;  // the most that leaves a thread every register
   static constexpr int kMinBlocksPerSm = 1;     // raise it to cap the registers
   static constexpr int kSharedBytesPerThread = 0;
-  static constexpr bool kCooperates = LaneCount > 1;  // uses anything in ptx/cooperate.cuh
+  static constexpr bool kCooperates = LaneCount > 1;  // shuffles, votes, waits or shares memory
 };
 
 template <class Kernel>
