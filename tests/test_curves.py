@@ -36,9 +36,12 @@ OTHER_WIDTHS = [
 ]
 
 
-@pytest.mark.parametrize("name", VARIANTS)
-def test_every_operation(name, target):
-    assert_right(selecting.matrix([name], CURVE_OPS, ["p256"], "run"), target)
+@pytest.mark.parametrize(
+    ("name", "curve"),
+    [("jacobian", "p256"), ("batch-affine", "p192"), slow("batch-affine", "p256")],
+)
+def test_every_operation(name, curve, target):
+    assert_right(selecting.matrix([name], CURVE_OPS, [curve], "run"), target)
 
 
 @pytest.mark.parametrize(

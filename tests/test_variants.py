@@ -4,7 +4,7 @@ import pytest
 
 from limbench.harness import catalog, selecting
 from limbench.harness.operations import OPERATIONS
-from support import FIELDS, assert_right
+from support import FIELDS, assert_right, slow
 
 ONE_THREAD = ["schoolbook", "madc", "cios", "sos"]
 LANES = ["cgbn-style", "dpf"]
@@ -45,7 +45,7 @@ def test_other_knob_values(spec, modulus, target):
 
 
 @pytest.mark.parametrize("name", LANES)
-@pytest.mark.parametrize("lanes", [4, 8, 16])
+@pytest.mark.parametrize("lanes", [4, 8, slow(16)])
 def test_a_width_that_does_not_divide_among_the_lanes(name, lanes, target):
     """All ones, so that carries ripple across every lane."""
     spec, ops = f"{name}:lanes={lanes}", ["sub", "mul"] if lanes == 8 else ["mul"]

@@ -15,10 +15,17 @@ from limbench.harness.numbers import from_words
 from limbench.harness.operations import operation
 from limbench.harness.session import Session
 from limbench.harness.worker import Worker
-from support import FAULTY, FIELDS
+from support import FAULTY, FIELDS, slow
 
 SM2 = params.resolve("sm2")
 WIDEST = {"schoolbook": 544, "madc": 544, "sos": 544, "cios": 2048}
+# Each width is a library. These have most of the cases, or a library that another test builds.
+COMMON_WORDS = {1, 3, 17, 32}
+in_two_parts = pytest.mark.parametrize("part", ["common widths", slow("other widths")])
+
+
+def is_in(part, modulus):
+    return (-(-modulus.bit_length() // 32) in COMMON_WORDS) == (part == "common widths")
 
 
 def stanzas(vectors, key):
@@ -33,14 +40,17 @@ def evaluate(spec, op, modulus, rows, backend):
     return [result and result[0] for result in results]
 
 
+@in_two_parts
 @pytest.mark.parametrize("name", FIELDS)
-def test_openssl_products_and_squares(name, target, vectors, record_property):
+def test_openssl_products_and_squares(name, part, target, vectors, record_property):
     cases = [("mul", c["M"], (c["A"], c["B"]), c["ModMul"]) for c in stanzas(vectors, "ModMul")]
     cases += [("sqr", c["M"], (c["A"],), c["ModSqr"]) for c in stanzas(vectors, "ModSqr")]
     fitting = [c for c in cases if c[1] % 2 and c[1].bit_length() <= WIDEST.get(name, 4096)]
     record_property("skipped_cases", len(cases) - len(fitting))
     assert len(cases) == 401
     assert len(fitting) == (101 if WIDEST.get(name) == 544 else 201)
+    fitting = [c for c in fitting if is_in(part, c[1])]
+    assert fitting
     with ExitStack() as stack:
         workers = {}  # one for each width: starting one for each of a hundred moduli takes minutes
         for op, modulus in dict.fromkeys(case[:2] for case in fitting):
@@ -55,13 +65,16 @@ def test_openssl_products_and_squares(name, target, vectors, record_property):
             cases.require(got, "OpenSSL's cases")
 
 
+@in_two_parts
 @pytest.mark.parametrize("name", ["gmp", "cios", "dpf", "cgbn-style"])
-def test_openssl_powers(name, backend, vectors, record_property):
+def test_openssl_powers(name, part, backend, vectors, record_property):
     """A row with an even modulus is invalid, and spoils no neighbour."""
     cases = stanzas(vectors, "ModExp")
     assert len(cases) == 101
     fitting = [c for c in cases if c["M"].bit_length() <= WIDEST.get(name, 4096)]
     record_property("skipped_cases", len(cases) - sum(c["M"] % 2 for c in fitting))
+    fitting = [c for c in fitting if is_in(part, c["M"])]
+    assert fitting
     got = evaluate(name, "exp", None, [(c["A"], c["E"], c["M"]) for c in fitting], backend)
     assert got == [c["ModExp"] if c["M"] % 2 else None for c in fitting]
 
