@@ -41,7 +41,7 @@ def evaluate(spec, op, modulus, rows, backend):
 
 
 @in_two_parts
-@pytest.mark.parametrize("name", FIELDS)
+@pytest.mark.parametrize("name", [*FIELDS, slow("hybrid")])
 def test_openssl_products_and_squares(name, part, target, vectors, record_property):
     cases = [("mul", c["M"], (c["A"], c["B"]), c["ModMul"]) for c in stanzas(vectors, "ModMul")]
     cases += [("sqr", c["M"], (c["A"],), c["ModSqr"]) for c in stanzas(vectors, "ModSqr")]
@@ -66,7 +66,7 @@ def test_openssl_products_and_squares(name, part, target, vectors, record_proper
 
 
 @in_two_parts
-@pytest.mark.parametrize("name", ["gmp", "cios", "dpf", "cgbn-style"])
+@pytest.mark.parametrize("name", ["gmp", "cios", "dpf", "cgbn-style", slow("hybrid")])
 def test_openssl_powers(name, part, backend, vectors, record_property):
     """A row with an even modulus is invalid, and spoils no neighbour."""
     cases = stanzas(vectors, "ModExp")
