@@ -197,13 +197,16 @@ def serve(connection: Connection) -> None:
     while True:
         try:
             method, args, kwargs = connection.recv()
-        except EOFError:
+        except (EOFError, OSError):  # the parent has finished, or was killed in mid-message
             return
         try:
             reply = getattr(session, method)(*args, **kwargs)
         except (UsageError, VariantError) as error:
             reply = error
-        connection.send(reply)
+        try:
+            connection.send(reply)
+        except ConnectionError:
+            return
 
 
 if __name__ == "__main__":

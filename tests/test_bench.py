@@ -11,8 +11,10 @@ from statistics import median
 
 import pytest
 
-from limbench.harness import gpu, recording, statistics, store
+from limbench.harness import gpu, recording, selecting, statistics, store
+from limbench.harness.build import HOST, recipe_for
 from limbench.harness.errors import UsageError
+from limbench.harness.worker import Worker
 from support import PLAIN_C, SMALL_PRIME, limbench, rows_of, running
 
 QUICK, SLOW = f"{PLAIN_C}:fault=none", f"{PLAIN_C}:fault=slow"
@@ -111,6 +113,21 @@ def test_an_interrupted_measurement_leaves_no_run(workdir, stop):
         assert "Traceback" not in process.communicate(timeout=60)[1]
     assert process.returncode != 0
     assert not (workdir / "results").exists()
+
+
+@pytest.mark.parametrize("reply_unread", [False, True])
+def test_a_worker_whose_parent_hangs_up_ends_in_silence(capfd, reply_unread):
+    (cell,) = selecting.matrix([QUICK], [], [SMALL_PRIME])
+    with Worker(recipe_for(cell, HOST)) as worker:
+        if not reply_unread:
+            worker._process.send_signal(signal.SIGSTOP)
+        worker._connection.send(("ready", (), {}))
+        if reply_unread:
+            assert worker._connection.poll(60)
+        worker._connection.close()
+        worker._process.send_signal(signal.SIGCONT)
+        assert worker.finish() == 0
+    assert "Traceback" not in capfd.readouterr().err
 
 
 def test_two_timings_never_share_a_device(workdir):
