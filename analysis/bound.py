@@ -118,10 +118,13 @@ def _cover(kinds: dict[str, float], rates: Mapping[str, float]) -> float:
     return float(solution.fun)
 
 
-def executed_kinds(counters: Mapping[str, float]) -> dict[str, float]:
+def executed_kinds(
+    counters: Mapping[str, float], walked: Mapping[str, float] = {}
+) -> dict[str, float]:
     """The same counts from Nsight Compute, for kernels whose trip counts are not static.
 
     It counts by pipe. A warp's IMAD keeps the multiplier for two cycles, and a wide one for four.
+    FFMA and IMAD are counted together, so they are split as in the kinds of the walked code.
     """
     needed = ("fma_instructions", "alu_instructions", "fp64_instructions", "multiplier_cycles")
     fma, alu, fp64, cycles = (
@@ -129,6 +132,10 @@ def executed_kinds(counters: Mapping[str, float]) -> dict[str, float]:
     )
     if isnan(fma + alu + fp64 + cycles):
         return {}
-    wide = min(fma, max(0.0, cycles / 2 - fma))
-    kinds = {"IMAD.WIDE": wide, "IMAD": fma - wide, "IADD3": alu, "DFMA": fp64}
+    alike = sum(walked.get(kind, 0) for kind in ("FFMA", "IMAD", "IMAD.WIDE"))
+    floats = fma * walked["FFMA"] / alike if walked.get("FFMA") else 0.0
+    wide = min(fma - floats, max(0.0, cycles / 2 - fma))
+    kinds = {"IMAD.WIDE": wide, "IMAD": fma - floats - wide, "IADD3": alu, "DFMA": fp64}
+    tensor = 32 * counters.get("tensor_instructions", 0) / counters["operations"]
+    kinds |= {kind: count for kind, count in (("FFMA", floats), ("IMMA", tensor)) if count > 0}
     return {**kinds, OTHER: max(0.0, counters["executed"] - sum(kinds.values()))}

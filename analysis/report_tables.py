@@ -6,7 +6,7 @@ from limbench.analysis import instructions, selection, speeds, units
 from limbench.analysis.evidence import Evidence, Quantity
 from limbench.analysis.plan import SELECTORS, Options
 from limbench.analysis.selection import fastest
-from limbench.analysis.stored import key_of, records
+from limbench.analysis.stored import records
 from limbench.analysis.tables import Table
 
 NOT_MEASURED = "not measured"
@@ -110,8 +110,7 @@ def counters(evidence: Evidence, options: Options) -> Table:
     """What Nsight Compute saw, beside the static count."""
     lines = []
     for row in records(speeds.ranked(fastest(evidence.frame_of(options)))):
-        run = evidence.run_of(row)
-        seen, sass = run.counters.get(key_of(row)), run.sass.get(key_of(row))
+        sass, seen = evidence.run_of(row).counts_of(row)
         if seen is None:
             continue
         static = sass["total"] if sass and sass["static"] else None

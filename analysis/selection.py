@@ -8,6 +8,7 @@ import pandas as pd
 from limbench.analysis import speeds, units
 from limbench.analysis.comparison import is_of
 from limbench.analysis.plan import SELECTORS, Options
+from limbench.analysis.stored import records
 from limbench.harness.store import KEY, Record
 
 Row = TypeVar("Row", bound=Record)
@@ -55,6 +56,17 @@ def fastest(
         column, ascending=column == "latency_s", kind="stable"
     )
     return ordered.drop_duplicates(list(by))
+
+
+def unbounded(frame: pd.DataFrame, variants: Sequence[str], ops: Sequence[str]) -> pd.DataFrame:
+    """The rows of today's code on a GPU that have no ceiling. An empty list admits all."""
+
+    def is_wanted(row: Record) -> bool:
+        lacks = (row["origin"], row["device"]) == ("own", "gpu") and units.is_absent(row["ceiling"])
+        named = not variants or any(is_of(row["variant"], name) for name in variants)
+        return lacks and named and not row["stale"] and (not ops or row["op"] in ops)
+
+    return frame.loc[list(map(is_wanted, records(frame)))]
 
 
 def order_for(column: str) -> str:

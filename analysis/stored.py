@@ -3,6 +3,8 @@
 import io
 import json
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,7 +14,7 @@ import pandas as pd
 from limbench.analysis import bound
 from limbench.analysis.staleness import Sources
 from limbench.harness import store
-from limbench.harness.errors import Status
+from limbench.harness.errors import Status, UsageError
 from limbench.harness.store import KEY, Record
 
 _TEXT = (*KEY, "gpu", "origin", "device", "version", "flags", "detail", "status", "mix", "figure")
@@ -33,7 +35,11 @@ def key_of(row: Any) -> tuple[str, ...]:
     return tuple(row[column] for column in KEY)
 
 
+@dataclass(frozen=True)
 class Run(store.Run):
+    profiles: Sequence["Run"] = field(default=(), compare=False, repr=False)
+    """Runs with counters, the oldest first. They count for this run where the code is the same."""
+
     def table(self, name: str, columns: Sequence[str] = ()) -> pd.DataFrame:
         """Empty if the run was made without that file."""
         text = self.text(name)
@@ -114,8 +120,21 @@ class Run(store.Run):
         """A measurement with the hash of its source, which a peer's own figure lacks."""
         return {**row, "source_hash": self.configurations.get(key_of(row), {}).get("source_hash")}
 
+    def counts_of(self, row: Any) -> tuple[Record | None, Any]:
+        """The static and the executed counts, either of which may be absent."""
+        key = key_of(row)
+        for run in (self, *reversed(self.profiles)):
+            if key in run.counters and run._code_of(key) == self._code_of(key):
+                return self.sass.get(key) or run.sass.get(key), run.counters[key]
+        return self.sass.get(key), None
+
+    def _code_of(self, key: tuple[str, ...]) -> tuple[object, ...]:
+        """All that decides a cell's machine code."""
+        own = self.configurations.get(key, {})
+        return own.get("source_hash"), self.manifest["toolkit"], self.manifest.get("arch")
+
     def _bound(self, row: Any) -> dict[str, object]:
-        sass, counters = self.sass.get(key_of(row)), self.counters.get(key_of(row))
+        sass, counters = self.counts_of(row)
         found: dict[str, object]
         # Code that shuffles within part of a warp may take paths that the static count leaves out.
         refuted = sass and counters and abs(counters["executed"] / sass["total"] - 1) > 0.05
@@ -127,7 +146,7 @@ class Run(store.Run):
             found = {"instructions": counters["executed"]}
             # The walked code stands for the executed code in its reads for each instruction.
             reads = sass["register_read_cycles"] / sass["total"] if sass else 0
-            kinds = bound.executed_kinds(counters)
+            kinds = bound.executed_kinds(counters, bound.by_kind(sass["opcodes"] if sass else {}))
             limits = bound.bound(kinds, self.rates, reads * counters["executed"])
         else:
             return {}
@@ -147,13 +166,30 @@ class Run(store.Run):
 
 def load_runs(results: Path) -> list[Run]:
     """The oldest first."""
-    runs = [Run(directory) for directory in store.directories(results)]
-    return sorted(runs, key=lambda run: (run.manifest["created"], run.name))
+    profiles: list[Run] = []
+    runs = [Run(directory, profiles) for directory in store.directories(results)]
+    runs.sort(key=lambda run: (run.manifest["created"], run.name))
+    profiles += (run for run in runs if "counters.csv" in run.manifest["files"])
+    return runs
+
+
+def open_run(directory: Path) -> Run:
+    """With the counters of the runs beside it. A damaged one among those is no fault of its own."""
+    profiles = []
+    for file in sorted(directory.parent.glob("*/counters.csv")):
+        with suppress(UsageError):
+            if (other := Run(file.parent)).counters and other.sass:
+                profiles.append(other)
+    return Run(directory, profiles)
 
 
 def newest(runs: Iterable[Run]) -> pd.DataFrame:
     """Those of `newest_rows`, as a frame."""
     return pd.DataFrame(newest_rows(runs, Sources()), columns=list(NEWEST_COLUMNS))
+
+
+def newest_on(gpu: str, results: Path) -> pd.DataFrame:
+    return newest(run for run in load_runs(results) if run.manifest["gpu"] == gpu)
 
 
 def newest_rows(runs: Iterable[Run], sources: Sources) -> list[dict[str, Any]]:

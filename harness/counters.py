@@ -1,19 +1,23 @@
-"""Hardware counters of the timed kernels, through the Nsight Compute CLI."""
+"""Hardware counters of the timed launches, through the Nsight Compute CLI."""
 
 import csv
+import itertools
 import tempfile
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from limbench.harness import toolchain
+from limbench.harness.abi import Launch
 from limbench.harness.bench import Outcome
 from limbench.harness.build import recipe_for
+from limbench.harness.cells import Cell
 from limbench.harness.check import form_of
 from limbench.harness.errors import UsageError, VariantError
 from limbench.harness.judge import request_for
 from limbench.harness.progress import bar
 from limbench.harness.session import Session
+from limbench.harness.store import Record
 from limbench.harness.timing import Figure, load_for
 from limbench.harness.worker import Worker
 
@@ -23,12 +27,17 @@ STALLS = (
     "branch_resolving",
 )
 _BUSY = "avg.pct_of_peak_sustained_active"
-METRICS = {
+INSTRUCTIONS = {
     "warp_instructions": "smsp__inst_executed.sum",
     "fma_instructions": "sm__inst_executed_pipe_fma.sum",
     "alu_instructions": "sm__inst_executed_pipe_alu.sum",
     "fp64_instructions": "sm__inst_executed_pipe_fp64.sum",
+    "tensor_instructions": "sm__inst_executed_pipe_tensor_op_imma.sum",
     "multiplier_cycles": "sm__pipe_fmaheavy_cycles_active.sum",
+}
+"""What the bound model needs. The profiler repeats a kernel far less often for these alone."""
+METRICS = {
+    **INSTRUCTIONS,
     "issue_pct": f"smsp__issue_active.{_BUSY}",
     "multiplier_pct": f"sm__pipe_fmaheavy_cycles_active.{_BUSY}",
     "fma_pct": f"sm__pipe_fma_cycles_active.{_BUSY}",
@@ -42,7 +51,8 @@ METRICS = {
         for reason in STALLS
     },
 }
-_WITHOUT_HEAVY_PIPE = ("sm_75", "sm_80")
+_HAVE = {"fmaheavy": range(86, 1000), "op_imma": range(100)}
+"""The generations that know the metrics with this in their names."""
 _TIME_LIMIT = 600.0
 _MIN_CHAIN = 512
 """Long enough that loading and storing an item are under 1% of what is counted."""
@@ -58,75 +68,85 @@ FORBIDDEN = (
 )
 
 
+@dataclass(frozen=True)
+class Subject:
+    """A launch that was timed and verified."""
+
+    cell: Cell
+    batch: int
+    launch: Launch
+
+    @classmethod
+    def of(cls, outcome: Outcome) -> "Subject":
+        timer = max(outcome.timers_of(Figure.THROUGHPUT), key=lambda each: each.batch)
+        # The profiler runs it about ten times, so it gets the fewer waves of the round trip.
+        # A cell whose launches are very long has none.
+        batch = next(iter(outcome.timers_of(Figure.END_TO_END)), timer).batch
+        chain = max(timer.launch.chain, _MIN_CHAIN) if timer.problem.op.chained else 1
+        return cls(outcome.cell, batch, replace(timer.launch, chain=chain))
+
+
 def profiler() -> Path:
     if (ncu := toolchain.find_cuda_tool("ncu")) is None:
         raise UsageError(MISSING)
     return ncu
 
 
-def command(metrics: Sequence[str], log: Path) -> list[str]:
-    """What to start a worker under, for a log that `kernels_in` reads."""
+def command(metrics: Iterable[str], log: Path) -> list[str]:
+    """What to start a worker under, for a log that `launches_in` reads."""
     return [
         *(str(profiler()), "--clock-control", "none", "--cache-control", "none"),
+        *("--profile-from-start", "off"),  # a job's tables are no part of its launches
         *("--metrics", ",".join(metrics), "--csv", "--page", "raw", "--print-units", "base"),
         *("--print-kernel-base", "mangled", "--log-file", str(log)),
     ]
 
 
-def profile(outcomes: Sequence[Outcome], arch: str) -> list[dict[str, object]]:
+def profile(
+    subjects: Sequence[Subject], arch: str, metrics: Mapping[str, str] = METRICS
+) -> list[Record]:
     """The rows of counters.csv. A UsageError says why there can be none, and how to mend it."""
-    timed = [o for o in outcomes if o.ok and o.cell.configuration.variant.on_gpu]
-    if not timed:
+    if not subjects:
         return []
-    metrics = [m for m in METRICS.values() if arch not in _WITHOUT_HEAVY_PIPE or "heavy" not in m]
+    generation = int(arch.removeprefix("sm_").rstrip("af"))
+    absent = [part for part, generations in _HAVE.items() if generation not in generations]
+    known = [name for name in metrics.values() if not any(part in name for part in absent)]
     with tempfile.TemporaryDirectory(prefix="limbench-") as scratch:
-        log = Path(scratch, "counters.csv")
-        under = command(metrics, log)
-        operations: list[int] = []
+        log, failure = Path(scratch, "counters.csv"), ""
         try:
-            operations = _launch_each(timed, arch, under)
+            _launch_each(subjects, arch, command(known, log))
         except VariantError as error:
             failure = f"Nsight Compute failed: {error}"
-        else:
-            failure = ""
-        launches = iter(parse(log.read_text(errors="replace") if log.exists() else "", failure))
+        launches = parse(log.read_text(errors="replace") if log.exists() else "", failure)
+    require_told_apart(len(launches), len(subjects))
 
-    rows: list[dict[str, object]] = []
-    for outcome, count in zip(timed, operations, strict=True):
-        found = next((values for name, values in launches if outcome.kernel.symbol in name), None)
-        if not found or "warp_instructions" not in found:
-            raise UsageError(f"Nsight Compute reported no instruction count for {outcome.cell}")
+    rows: list[Record] = []
+    for subject, found in zip(subjects, launches, strict=True):
+        if "warp_instructions" not in found:
+            raise UsageError(f"Nsight Compute reported no instruction count for {subject.cell}")
+        count = subject.batch * subject.launch.chain
         executed = 32 * found["warp_instructions"] / count
-        rows.append({**outcome.cell.key, "operations": count, "executed": executed, **found})
+        rows.append({**subject.cell.key, "operations": count, "executed": executed, **found})
     return rows
 
 
-def _launch_each(outcomes: Sequence[Outcome], arch: str, under: list[str]) -> list[int]:
-    """One launch of each cell, in its timed shape. They are verified, so they share a process."""
-    operations = []
+def _launch_each(subjects: Sequence[Subject], arch: str, under: list[str]) -> None:
+    """They are verified, so they share a process. The profiler takes seconds to start."""
     with (
-        Worker(recipe_for(outcomes[0].cell, arch), _TIME_LIMIT, under) as worker,
-        bar("Reading counters", len(outcomes)) as advance,
+        Worker(recipe_for(subjects[0].cell, arch), _TIME_LIMIT, under) as worker,
+        bar("Reading counters", len(subjects)) as advance,
     ):
-        for outcome in outcomes:
-            worker.load(recipe_for(outcome.cell, arch))
-            timer = max(outcome.timers_of(Figure.THROUGHPUT), key=lambda each: each.batch)
-            # The profiler runs it about ten times, so it gets the fewer waves of the round trip.
-            # A cell whose launches are very long has none.
-            batch = next(iter(outcome.timers_of(Figure.END_TO_END)), timer).batch
-            load, _ = load_for(timer.problem, form_of(worker), batch)
-            job = worker.call(Session.open, request_for(timer.problem, batch), load)
-            chain = max(timer.launch.chain, _MIN_CHAIN) if timer.problem.op.chained else 1
-            worker.call(Session.time_launch, job, replace(timer.launch, chain=chain))
-            worker.call(Session.close, job)
-            operations.append(batch * chain)
+        for subject in subjects:
+            worker.load(recipe_for(subject.cell, arch))
+            problem, batch = subject.cell.problem, subject.batch
+            load, _ = load_for(problem, form_of(worker), batch)
+            worker.call(Session.profile_load, request_for(problem, batch), load, subject.launch)
             advance(1)
         worker.finish()
-    return operations
 
 
-def kernels_in(log: str, failure: str = "") -> list[dict[str, str]]:
-    """The log's row for each kernel that ran."""
+def launches_in(log: str, failure: str = "") -> list[list[dict[str, str]]]:
+    """The log's row for each kernel of each launch. A launch is known by its stream."""
     if "ERR_NVGPUCTRPERM" in log:
         raise UsageError(FORBIDDEN)
     lines = log.splitlines()
@@ -135,14 +155,32 @@ def kernels_in(log: str, failure: str = "") -> list[dict[str, str]]:
     if errors or failure or not table or "Kernel Name" not in table[0]:
         said = f"Nsight Compute says: {' '.join(errors)}" if errors else failure
         raise UsageError(said or "Nsight Compute's output is empty, or in an unknown format")
-    return [row for row in table if row["Kernel Name"]]  # the first row holds the units
+    kernels = (row for row in table if row["Kernel Name"])  # the first row holds the units
+    return [list(group) for _, group in itertools.groupby(kernels, lambda row: row.get("Stream"))]
 
 
-def parse(log: str, failure: str = "") -> list[tuple[str, dict[str, float]]]:
-    """Each launch's kernel and counters. One that this GPU lacks is left out."""
-    launches = []
-    for row in kernels_in(log, failure):
-        texts = {name: (row.get(metric) or "").replace(",", "") for name, metric in METRICS.items()}
-        values = {name: float(text) for name, text in texts.items() if text[:1].isdigit()}
-        launches.append((row["Kernel Name"], values))
-    return launches
+def require_told_apart(streams: int, launches: int) -> None:
+    if streams != launches:
+        raise UsageError(
+            f"Nsight Compute saw kernels on {streams} streams in {launches} launches, "
+            "so they cannot be told apart"
+        )
+
+
+def parse(log: str, failure: str = "") -> list[dict[str, float]]:
+    """Each launch's counters. One that this GPU lacks is left out."""
+    return [_together(list(map(_values, kernels))) for kernels in launches_in(log, failure)]
+
+
+def _values(kernel: Mapping[str, str]) -> dict[str, float]:
+    texts = {name: (kernel.get(metric) or "").replace(",", "") for name, metric in METRICS.items()}
+    return {name: float(text) for name, text in texts.items() if text[:1].isdigit()}
+
+
+def _together(kernels: Sequence[Mapping[str, float]]) -> dict[str, float]:
+    """Counts add up. Shares and ratios are those of the kernel with the most instructions."""
+    main = max(kernels, key=lambda values: values.get("warp_instructions", 0))
+    return {
+        name: sum(each.get(name, 0) for each in kernels) if METRICS[name].endswith(".sum") else own
+        for name, own in main.items()
+    }

@@ -1,5 +1,6 @@
 """From measured outcomes to the rows and the manifest of a stored run."""
 
+import json
 import os
 import platform
 import re
@@ -51,6 +52,10 @@ def files(
         "samples.csv": csv_text([*samples, *more_samples], KEY),
         "cells.csv": csv_text(outcome.verdict.as_row(backend) for outcome in outcomes),
     }
+
+
+def sass_text(records: Sequence[Record]) -> str:
+    return "[\n" + ",\n".join(map(json.dumps, records)) + "\n]\n"
 
 
 def measurement_rows(outcome: Outcome, gpu: Gpu | None) -> Iterator[Record]:

@@ -1,6 +1,5 @@
 """Making a stored run: build, reserve the device, measure, count, and seal."""
 
-import json
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -88,14 +87,14 @@ def make_run(
     if method.energy and not any(outcome.ops_per_joule for outcome in outcomes):
         notes.append("No energy figures: they need a GPU with NVML's energy counter.")
     with gpu.sharing_cores(device):
-        sass = _count_instructions(timed, target, notes)
+        sass = count_instructions(timed, target, notes)
     for note in notes:
         say(note)
 
     block_samples = [row for each in block_times for row in each.sample_rows()]
     files = {name: store.csv_text(rows) for name, rows in tables.items() if rows}
     files |= recording.files(outcomes, device, figures, block_samples)
-    files["sass.json"] = "[\n" + ",\n".join(map(json.dumps, sass)) + "\n]\n"
+    files["sass.json"] = recording.sass_text(sass)
     manifest = {"name": name, "notes": notes, **recording.manifest(outcomes, sass, device, started)}
     return Made(
         [outcome.verdict for outcome in outcomes],
@@ -158,7 +157,7 @@ def _pipe_rates(arch: str, notes: list[str]) -> Sequence[Record]:
 
 def _counters(outcomes: Sequence[Outcome], arch: str, notes: list[str]) -> Sequence[Record]:
     try:
-        return counters.profile(outcomes, arch)
+        return counters.profile(list(map(counters.Subject.of, _with_sass(outcomes))), arch)
     except UsageError as error:
         notes.append(f"No counters: {error}.")
         return []
@@ -169,13 +168,17 @@ def _sustained_rows(outcome: Outcome) -> Iterator[Record]:
         yield from sustain.rows(outcome.cell, batch, stretches)
 
 
-def _count_instructions(outcomes: Sequence[Outcome], arch: str, notes: list[str]) -> list[Record]:
+def count_instructions(outcomes: Sequence[Outcome], arch: str, notes: list[str]) -> list[Record]:
     def record(outcome: Outcome) -> Record | None:
         try:
-            return count(outcome.cell, arch, outcome.kernel)[0]
+            return count(outcome.cell, arch, outcome.kernel if outcome.kernel.symbol else None)[0]
         except UsageError as error:
             notes.append(f"No instruction counts for {outcome.cell}: {error}.")
             return None
 
-    kernels = [each for each in outcomes if each.ok and each.cell.configuration.variant.on_gpu]
-    return [each for each in in_parallel("Counting instructions", record, kernels) if each]
+    counted = in_parallel("Counting instructions", record, _with_sass(outcomes))
+    return [each for each in counted if each]
+
+
+def _with_sass(outcomes: Sequence[Outcome]) -> list[Outcome]:
+    return [each for each in outcomes if each.ok and each.cell.configuration.variant.on_gpu]

@@ -89,6 +89,15 @@ class Session:
                 results.append(job.download())
         return results
 
+    def profile_load(self, request: Request, load: "Load", launch: Launch) -> None:
+        """One launch, on a stream that no other job has had."""
+        watch = Stopwatch()
+        with closing(abi.Job(self._library, request, watch.stream.value)) as job:
+            job.upload(load.items())
+            with profiled():
+                job.launch(launch)
+                watch.seconds_until_idle()
+
     def open(self, request: Request, load: "Load") -> int:
         """A job that holds the load, to be timed."""
         job = abi.Job(self._library, request, self._watch.stream.value if self._watch else None)

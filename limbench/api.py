@@ -110,7 +110,7 @@ def bench(
     made = make_run(cells, Path(results), "bench", Method(sorted(set(sizes)), energy=energy))
     if failed := next((verdict for verdict in made.verdicts if verdict.status.failed), None):
         raise VariantError(failed.status, f"{failed.cell}: {failed.detail}")
-    return stored.Run(made.directory).measurements
+    return stored.open_run(made.directory).measurements
 
 
 def load_runs(results: str | Path = paths.RESULTS, *, newest: bool = False) -> pd.DataFrame:

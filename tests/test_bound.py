@@ -39,6 +39,13 @@ def test_counters_give_the_same_kinds_as_a_static_count():
     }
 
 
+def test_executed_floats_and_matrices_are_no_work_of_the_multiplier():
+    seen = {"operations": 32, "executed": 120, "multiplier_cycles": 110, "tensor_instructions": 8}
+    seen |= {"fma_instructions": 100, "alu_instructions": 0, "fp64_instructions": 0}
+    kinds = bound.executed_kinds(seen, {"FFMA": 9, "IMAD": 1, "SHFL": 5})
+    assert [kinds[k] for k in ("FFMA", "IMAD", "IMAD.WIDE", "IMMA", "other")] == [90, 10, 0, 8, 12]
+
+
 def test_counters_are_read_and_absent_ones_left_out():
     log = (
         "==PROF== Connected to process 1\n"
@@ -46,7 +53,19 @@ def test_counters_are_read_and_absent_ones_left_out():
         '"","","inst","%"\n'
         '"0","_Z3mul","3,691,227,000","n/a"\n'
     )
-    assert counters.parse(log) == [("_Z3mul", {"warp_instructions": 3_691_227_000})]
+    assert counters.parse(log) == [{"warp_instructions": 3_691_227_000}]
+
+
+def test_the_kernels_of_one_launch_add_up():
+    log = (
+        '"Kernel Name","Stream","smsp__inst_executed.sum","lts__t_sector_hit_rate.pct"\n'
+        '"start","13","10","1"\n"steps","13","500","80"\n"steps","13","400","70"\n'
+        '"steps","14","7","50"\n'
+    )
+    assert counters.parse(log) == [
+        {"warp_instructions": 910, "l2_hit_pct": 80},
+        {"warp_instructions": 7, "l2_hit_pct": 50},
+    ]
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from limbench.analysis import comparison, stored
-from limbench.harness import store
+from limbench.analysis import comparison, selection, stored
+from limbench.harness import profiling, store
 from support import ROOT, copy_variant, limbench
 
 RUNS = [run for run in stored.load_runs(ROOT / "results") if run.rates]
@@ -90,6 +90,28 @@ def test_the_newest_verdict_on_a_cell_counts(tmp_path, field):
     assert (
         "has become wrong" in limbench("compare", field.directory, later.directory, expect=1).stderr
     )
+
+
+@pytest.mark.parametrize("other_code", [{}, {"toolkit": "99.0"}, {"arch": "sm_80"}, "source"])
+def test_counters_serve_every_run_of_the_same_code(tmp_path, other_code):
+    run = next(run for run in RUNS if run.manifest["name"] == "exp")
+    files = {name: run.text(name) for name in run.manifest["files"]}
+    counted = {name: files.pop(name) for name in ("counters.csv", "sass.json")}
+    bare = store.seal(tmp_path / "gpu" / "timed", run.manifest, files)
+    lacking = selection.unbounded(stored.newest_on(run.manifest["gpu"], tmp_path), ["dpf"], ["exp"])
+    subjects = profiling.subjects_of(stored.records(lacking))
+    assert {(each.cell.key["params"], each.batch) for each in subjects} == {
+        (row["params"], row["batch"]) for row in own_rows(run) if row["variant"].startswith("dpf")
+    }
+
+    if other_code == "source":
+        changed = [{**each, "source_hash": "0"} for each in run.manifest["configurations"]]
+        other_code = {"configurations": changed}
+    counted["measurements.csv"] = store.csv_text([], store.MEASUREMENT_COLUMNS)
+    store.seal(tmp_path / "gpu" / "profile", {**run.manifest, **other_code}, counted)
+    for opened in (stored.open_run(bare), max(stored.load_runs(tmp_path), key=lambda r: r.name)):
+        ceilings = [row["ceiling"] for row in own_rows(opened) if row["ceiling"] > 0]
+        assert ceilings == ([] if other_code else [row["ceiling"] for row in own_rows(run)])
 
 
 def test_comparing_two_runs(tmp_path, field):

@@ -82,7 +82,7 @@ def test_a_cell_too_slow_for_a_round_trip_is_profiled_in_its_timed_batch():
         figure=Figure.THROUGHPUT, problem=cell.problem, batch=3, launch=Launch(1000)
     )
     outcome = Outcome(Verdict(cell, Status.OK), timers=[timer])
-    assert counters._launch_each([outcome], HOST, []) == [3000]
+    assert counters.Subject.of(outcome) == counters.Subject(cell, 3, Launch(1000))
 
 
 def test_a_shortage_of_memory_does_not_hide_a_failure(monkeypatch, tmp_path):

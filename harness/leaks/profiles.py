@@ -42,7 +42,6 @@ def examine(cells: Sequence[Cell], arch: str, time_limit: float) -> list[Finding
     with tempfile.TemporaryDirectory(prefix="limbench-") as scratch:
         log, failure, results = Path(scratch, "counters.csv"), "", []
         under = counters.command([m for group in METRICS.values() for m in group], log)
-        under += ["--profile-from-start", "off"]  # a job's tables are no part of its launches
         try:
             with (
                 Worker(recipe_for(cells[0], arch), time_limit, under) as worker,
@@ -58,11 +57,7 @@ def examine(cells: Sequence[Cell], arch: str, time_limit: float) -> list[Finding
             failure = f"Nsight Compute failed: {error}"
         launches = by_launch(log.read_text(errors="replace") if log.exists() else "", failure)
 
-    if len(launches) != len(results):
-        raise UsageError(
-            f"Nsight Compute saw kernels on {len(launches)} streams in {len(results)} launches, "
-            "so they cannot be told apart"
-        )
+    counters.require_told_apart(len(launches), len(results))
     for probe, got in zip(itertools.chain(*batches), results, strict=True):
         probe.require(got)
     counts = iter(launches)
@@ -73,12 +68,9 @@ def examine(cells: Sequence[Cell], arch: str, time_limit: float) -> list[Finding
 
 
 def by_launch(log: str, failure: str = "") -> list[Counts]:
-    """The sums over each launch's kernels. A launch is known by its stream."""
+    """The sums over each launch's kernels."""
     launches: list[Counts] = []
-    for _, group in itertools.groupby(
-        counters.kernels_in(log, failure), lambda row: row.get("Stream")
-    ):
-        kernels = list(group)
+    for kernels in counters.launches_in(log, failure):
         sums = {
             name: sum(_count(kernel, metric) for kernel in kernels for metric in metrics)
             for name, metrics in METRICS.items()

@@ -1,4 +1,4 @@
-"""bench, compare and report."""
+"""bench, profile, compare and report."""
 
 from pathlib import Path
 from typing import Annotated
@@ -64,7 +64,7 @@ def bench(
     What is not named takes its default: mul, rand256, and each knob's first value that fits.
     """
     from limbench.analysis import blocks, speeds, sustained
-    from limbench.analysis.stored import Run
+    from limbench.analysis.stored import open_run
     from limbench.harness import experiments
     from limbench.harness.bench import Method
     from limbench.harness.errors import Status
@@ -91,7 +91,7 @@ def bench(
         with_openssl=openssl,
         block_sizes=block_sizes,
     )
-    run = Run(made.directory)
+    run = open_run(made.directory)
     shown = [speeds.table(speeds.ranked(run.measurements)), blocks.table_of(blocks.newest([run]))]
     shown.append(sustained.table_of(sustained.newest([run])))
     print("\n".join(table.plain() for table in shown if table.rows), end="")
@@ -101,6 +101,40 @@ def bench(
     failed = display.explain_failures(made.verdicts, made.backend)
     say(f"Stored in {made.directory}")
     raise typer.Exit(failed or 2 * made.short_of_memory)
+
+
+def profile(
+    variants: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="VARIANT", help="NAME or NAME:knob=value,... Default: all."),
+    ] = None,
+    op: options.Ops = None,
+    results: options.Results = options.RESULTS,
+) -> None:
+    """Count the executed instructions of this GPU's stored measurements that have no ceiling.
+
+    It needs Nsight Compute, and times nothing again. The counts are stored as a run of their own.
+    """
+    from limbench.analysis import selection, speeds, stored
+    from limbench.harness import catalog, gpu, profiling
+    from limbench.harness.operations import operation
+
+    ops = [operation(name).name for name in op or []]
+    for name in variants or []:
+        catalog.select(name)
+    device = gpu.require("Counters are read on the GPU that was measured.")
+    lacking = selection.unbounded(stored.newest_on(device.name, results), variants or [], ops)
+    if not (subjects := profiling.subjects_of(stored.records(lacking))):
+        say(f"No such measurement of {device.name} under {results} lacks a ceiling.")
+        return
+    directory, verdicts = profiling.make_run(subjects, device, results)
+    frame = stored.newest_on(device.name, results)
+    counted = stored.Run(directory).counters
+    shown = frame[[stored.key_of(row) in counted for row in stored.records(frame)]]
+    print(speeds.table(speeds.ranked(shown)).plain(), end="")
+    failed = display.explain_failures(verdicts, "cuda")
+    say(f"Stored in {directory}")
+    raise typer.Exit(failed)
 
 
 def compare(

@@ -1,0 +1,56 @@
+"""A run of counters alone, for measurements that were stored without them."""
+
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+from limbench.harness import check, counters, gpu, recording, runs, store
+from limbench.harness.abi import Launch
+from limbench.harness.bench import Outcome
+from limbench.harness.cells import Cell, Verdict, cell_of
+from limbench.harness.counters import Subject
+from limbench.harness.errors import Status, UsageError
+from limbench.harness.gpu import Gpu
+from limbench.harness.progress import say
+from limbench.harness.store import Record
+
+NAME = "profile"
+
+
+def subjects_of(measurements: Iterable[Record]) -> list[Subject]:
+    """Each CUDA cell as it was timed at its largest batch. The largest come first, so that the
+    items made for one serve the rest."""
+    found: dict[Cell, Subject] = {}
+    for row in sorted(measurements, key=lambda row: -row["batch"]):
+        if (cell := cell_of(row)) and cell.configuration.variant.on_gpu:
+            shape = (int(row[name]) for name in ("chain", "block_threads", "blocks_per_sm"))
+            found.setdefault(cell, Subject(cell, int(row["batch"]), Launch(*shape)))
+    return list(found.values())
+
+
+def make_run(subjects: Sequence[Subject], device: Gpu, results: Path) -> tuple[Path, list[Verdict]]:
+    """Its directory, and the verdict on each build. It has no measurements."""
+    counters.profiler()
+    runs.require_writable(results)
+    with gpu.sharing_cores(device):
+        built = check.build_all([subject.cell for subject in subjects], device.arch)
+    ready = [each for each, got in zip(subjects, built, strict=True) if got.status is Status.OK]
+    if not ready:
+        raise UsageError(built[0].detail)
+    with gpu.reserved(device, alone=True, times_cpu=False):
+        started = datetime.now(UTC)
+        rows = counters.profile(ready, device.arch, counters.INSTRUCTIONS)
+
+    outcomes = [Outcome(verdict) for verdict in built]
+    notes: list[str] = []
+    with gpu.sharing_cores(device):
+        sass = runs.count_instructions(outcomes, device.arch, notes)
+    for note in notes:
+        say(note)
+    files = {
+        "measurements.csv": store.csv_text([], store.MEASUREMENT_COLUMNS),
+        "counters.csv": store.csv_text(rows),
+        "sass.json": recording.sass_text(sass),
+    }
+    facts = {"name": NAME, "notes": notes, **recording.manifest(outcomes, sass, device, started)}
+    return store.seal(recording.place(results, device, started, NAME), facts, files), built
