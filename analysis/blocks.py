@@ -20,7 +20,7 @@ _FILE_NAME = "blocks.csv"
 _AXES = {"ops_per_s": "transactions per second", "latency_s": "time for the block"}
 
 
-def newest(runs: Iterable[Run]) -> list[dict[str, Any]]:
+def newest(runs: Iterable[Run], sources: Sources | None = None) -> list[dict[str, Any]]:
     """Each cell's blocks from the last run that has any, unless it has since been found wrong."""
     kept: dict[tuple[str, ...], list[dict[str, Any]]] = {}
     for run in runs:
@@ -28,7 +28,7 @@ def newest(runs: Iterable[Run]) -> list[dict[str, Any]]:
             kept.pop(key_of(cell), None)
         rows = [{**run.sourced(row), "run": run.name} for row in records(run.table(_FILE_NAME))]
         kept |= {key: [r for r in rows if key_of(r) == key] for key in map(key_of, rows)}
-    sources = Sources()
+    sources = sources or Sources()
     return [{**row, "stale": sources.is_stale(row)} for rows in kept.values() for row in rows]
 
 
@@ -60,7 +60,7 @@ def table_of(rows: list[dict[str, Any]]) -> Table:
 
 
 def table(evidence: Evidence, options: Options) -> Table:
-    return table_of(select(newest(evidence.runs), options))
+    return table_of(select(newest(evidence.runs, evidence.sources), options))
 
 
 def figure(evidence: Evidence, options: Options) -> "Drawn":
@@ -68,7 +68,7 @@ def figure(evidence: Evidence, options: Options) -> "Drawn":
     from limbench.analysis import marks, page  # `bench` prints the table, without Matplotlib
 
     y = options["y"].text(_AXES) if "y" in options else "ops_per_s"
-    frame = pd.DataFrame(select(newest(evidence.runs), options))
+    frame = pd.DataFrame(select(newest(evidence.runs, evidence.sources), options))
     if frame.empty:
         return None, frame
     frame = frame.drop(columns="source_hash").sort_values(["op", "params", "variant", "block"])

@@ -4,15 +4,14 @@ Matplotlib cuts a font to a PDF's own letters as it embeds it. From the whole of
 takes longer than drawing the figure. Any other letter still comes from the whole font.
 """
 
-import atexit
-import shutil
-import tempfile
 from functools import cache
 from pathlib import Path
 
 from fontTools import subset  # type: ignore[import-untyped]
 from fontTools.ttLib import TTFont  # type: ignore[import-untyped]
 from matplotlib import font_manager
+
+from limbench.harness import paths
 
 _WHOLE, _CUT = "DejaVu Sans", "DejaVu Sans Common"
 _LETTERS = [*range(0x20, 0x7F), *map(ord, "\u00b5\u00d7\u2013\u2020\u2026\u2212")]
@@ -22,8 +21,7 @@ _FAMILY_NAME_IDS = (1, 16)
 @cache
 def families() -> list[str]:
     """For `font.family`, in order of preference."""
-    directory = Path(tempfile.mkdtemp(prefix="limbench-fonts-"))
-    atexit.register(shutil.rmtree, directory, ignore_errors=True)
+    directory = paths.temporary_directory()
     for weight in ("normal", "bold"):
         whole = font_manager.findfont(font_manager.FontProperties(family=[_WHOLE], weight=weight))
         font_manager.fontManager.addfont(_cut(whole, directory / f"{weight}.ttf"))

@@ -22,10 +22,10 @@ _NOTE = (
 )
 
 
-def newest(runs: Iterable[Run]) -> list[dict[str, Any]]:
+def newest(runs: Iterable[Run], sources: Sources | None = None) -> list[dict[str, Any]]:
     """Each cell's last load, with its measurement from the same run. The runs are oldest first."""
     kept: dict[tuple[str, ...], dict[str, Any]] = {}
-    sources = Sources()
+    sources = sources or Sources()
     for run in runs:
         for cell in run.failures:
             kept.pop(key_of(cell), None)
@@ -80,4 +80,4 @@ def table_of(rows: list[dict[str, Any]]) -> Table:
 
 
 def table(evidence: Evidence, options: Options) -> Table:
-    return table_of(select(newest(evidence.runs), options))
+    return table_of(select(newest(evidence.runs, evidence.sources), options))

@@ -42,9 +42,10 @@ class Table:
     notes: Sequence[str] = ()
 
     @classmethod
-    def of(cls, rows: Sequence[Mapping[str, str]], notes: Sequence[str] = ()) -> "Table":
+    def of(cls, rows: Sequence[Mapping[str, object]], notes: Sequence[str] = ()) -> "Table":
         """From rows that name their columns."""
-        return cls(list(rows[0]) if rows else [], [list(row.values()) for row in rows], notes)
+        header = list(rows[0]) if rows else []
+        return cls(header, [list(map(str, row.values())) for row in rows], notes)
 
     @property
     def numeric(self) -> list[bool]:

@@ -105,7 +105,7 @@ def _generation(text: str) -> int:
 @cache
 def _newest_generation() -> int:
     nvcc = toolchain.find_cuda_tool("nvcc")
-    return _generation(toolchain.output_of([nvcc, "--list-gpu-code"])) if nvcc else 0
+    return max(map(_generation, toolchain.architectures(nvcc))) if nvcc else 0
 
 
 def marker(step: str, experiment: str, variant: str, given: Settings | None = None) -> str:

@@ -48,9 +48,12 @@ def version_of(tool: Path) -> str:
 
 
 @cache
+def architectures(nvcc: Path) -> list[str]:
+    return output_of([nvcc, "--list-gpu-code"]).split()
+
+
 def require_arch(arch: str) -> None:
-    nvcc = cuda_tool("nvcc")
-    known = output_of([nvcc, "--list-gpu-code"]).split()
+    known = architectures(nvcc := cuda_tool("nvcc"))
     if not (arch[:-1] in known and arch[-1] in "af"):
         one_of(f"architecture for nvcc {version_of(nvcc)}", arch, known)
 

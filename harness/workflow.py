@@ -4,7 +4,6 @@ import os
 import shutil
 import signal
 import subprocess
-import sys
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,6 +11,7 @@ from pathlib import Path
 from limbench.harness import cluster as clusters
 from limbench.harness import experiments, paths
 from limbench.harness.errors import UsageError, one_of
+from limbench.harness.processes import python_running
 from limbench.harness.progress import cores
 
 SNAKEFILE = paths.PACKAGE / "Snakefile"
@@ -52,14 +52,15 @@ def run(
     else:
         # The default scheduler starts a solver whenever a job ends.
         where = ["--cores", str(jobs or cores()), "--scheduler", "greedy"]
+    snakemake, environment = python_running("snakemake", **_caches())
     command = [
-        *(sys.executable, "-P", "-m", "snakemake", "--snakefile", str(SNAKEFILE)),
+        *(*snakemake, "--snakefile", str(SNAKEFILE)),
         *(*where, "--keep-going", "--rerun-incomplete", "--quiet", "rules", "host"),
     ]
     if config := [f"{key}={','.join(values)}" for key, values in settings.items() if values]:
         command += ["--config", *config]
     targets = ["measure", "all"] if measure else ["all"]
-    statuses = [_finished([*command, *arguments, "--", target]) for target in targets]
+    statuses = [_finished([*command, *arguments, "--", target], environment) for target in targets]
     return not any(statuses)
 
 
@@ -84,22 +85,19 @@ def _profile_directory(name: str) -> Path:
     return Path(name) if "/" in name else profiles()[one_of("profile", name, profiles())]
 
 
-def _environment() -> dict[str, str]:
+def _caches() -> dict[str, str]:
     """Snakemake, Matplotlib and the CUDA driver would keep their caches in the home directory."""
     caches = Path("build", "tools").absolute()
-    search = [str(paths.PACKAGE.parent), *filter(None, [os.environ.get("PYTHONPATH")])]
     return {
-        "MPLCONFIGDIR": str(caches / "matplotlib"),
-        "CUDA_CACHE_PATH": str(caches / "cuda"),
-        **os.environ,
+        "MPLCONFIGDIR": os.environ.get("MPLCONFIGDIR", str(caches / "matplotlib")),
+        "CUDA_CACHE_PATH": os.environ.get("CUDA_CACHE_PATH", str(caches / "cuda")),
         "XDG_CACHE_HOME": str(caches),
-        "PYTHONPATH": os.pathsep.join(search),
     }
 
 
-def _finished(command: list[str]) -> int:
+def _finished(command: list[str], environment: dict[str, str]) -> int:
     """Snakemake is never killed, since it would leave the directory locked."""
-    process = subprocess.Popen(command, env=_environment())
+    process = subprocess.Popen(command, env=environment)
     try:
         return process.wait()
     except KeyboardInterrupt:

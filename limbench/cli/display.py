@@ -1,7 +1,7 @@
 """Tables and verdicts, for a terminal."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from limbench.analysis.tables import Table
@@ -11,11 +11,6 @@ from limbench.harness.progress import say
 
 if TYPE_CHECKING:
     from limbench.harness.cells import Verdict
-
-
-def table_of(rows: Sequence[Mapping[str, object]], *notes: str) -> Table:
-    """The first row's keys are the header."""
-    return Table(list(rows[0]), [list(map(str, row.values())) for row in rows], list(notes))
 
 
 def print_verdicts(verdicts: Sequence["Verdict"], where: str) -> None:

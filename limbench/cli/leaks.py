@@ -6,7 +6,7 @@ import typer
 
 from limbench.analysis.tables import FORMATS, Table
 from limbench.analysis.units import short
-from limbench.cli import display, options
+from limbench.cli import options
 from limbench.harness.errors import UsageError, one_of
 from limbench.harness.progress import in_parallel, say
 
@@ -86,4 +86,4 @@ def _table(findings: list["Finding"], note: str) -> Table:
         for finding in findings
         for batch, counts in finding.counts.items()
     ]
-    return display.table_of(rows, note)
+    return Table.of(rows, [note])

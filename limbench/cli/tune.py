@@ -126,4 +126,4 @@ def _table(tuning: "Tuning") -> Table:
                 "constant time": "yes" if cell.configuration.constant_time(op) else "no",
             }
         )
-    return display.table_of(rows)
+    return Table.of(rows)

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from limbench.analysis.tables import Table
 from limbench.cli import completion, display, options
 from limbench.harness.errors import UsageError, one_of
 
@@ -25,7 +26,7 @@ def list_variants(
         if as_json:
             print(json.dumps(rows, indent=2))
         else:
-            print(display.table_of(rows).plain(), end="")
+            print(Table.of(rows).plain(), end="")
         return
 
     variants, broken = [], []
