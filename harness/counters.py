@@ -15,7 +15,7 @@ from limbench.harness.cells import Cell
 from limbench.harness.check import form_of
 from limbench.harness.errors import UsageError, VariantError
 from limbench.harness.judge import request_for
-from limbench.harness.progress import bar
+from limbench.harness.progress import bar, say
 from limbench.harness.session import Session
 from limbench.harness.store import Record
 from limbench.harness.timing import Figure, load_for
@@ -92,11 +92,15 @@ def profiler() -> Path:
     return ncu
 
 
-def command(metrics: Iterable[str], log: Path) -> list[str]:
-    """What to start a worker under, for a log that `launches_in` reads."""
+def command(metrics: Iterable[str], log: Path, *, whole: bool = False) -> list[str]:
+    """What to start a worker under, for a log that `launches_in` reads.
+
+    It repeats a launch as a whole, or else each kernel, which takes up to half a second for each.
+    Neither way sees what a job does beforehand, such as making its tables.
+    """
     return [
         *(str(profiler()), "--clock-control", "none", "--cache-control", "none"),
-        *("--profile-from-start", "off"),  # a job's tables are no part of its launches
+        *(("--replay-mode", "range") if whole else ("--profile-from-start", "off")),
         *("--metrics", ",".join(metrics), "--csv", "--page", "raw", "--print-units", "base"),
         *("--print-kernel-base", "mangled", "--log-file", str(log)),
     ]
@@ -111,14 +115,13 @@ def profile(
     generation = int(arch.removeprefix("sm_").rstrip("af"))
     absent = [part for part, generations in _HAVE.items() if generation not in generations]
     known = [name for name in metrics.values() if not any(part in name for part in absent)]
-    with tempfile.TemporaryDirectory(prefix="limbench-") as scratch:
-        log, failure = Path(scratch, "counters.csv"), ""
-        try:
-            _launch_each(subjects, arch, command(known, log))
-        except VariantError as error:
-            failure = f"Nsight Compute failed: {error}"
-        launches = parse(log.read_text(errors="replace") if log.exists() else "", failure)
-    require_told_apart(len(launches), len(subjects))
+    try:
+        launches = _read(subjects, arch, known, whole=True)
+    except UsageError as error:  # a launch may call what the profiler cannot repeat
+        if str(error) in (MISSING, FORBIDDEN):
+            raise
+        say(f"{error}. Trying again, kernel by kernel.")
+        launches = _read(subjects, arch, known, whole=False)
 
     rows: list[Record] = []
     for subject, found in zip(subjects, launches, strict=True):
@@ -128,6 +131,20 @@ def profile(
         executed = 32 * found["warp_instructions"] / count
         rows.append({**subject.cell.key, "operations": count, "executed": executed, **found})
     return rows
+
+
+def _read(
+    subjects: Sequence[Subject], arch: str, metrics: Sequence[str], *, whole: bool
+) -> list[dict[str, float]]:
+    with tempfile.TemporaryDirectory(prefix="limbench-") as scratch:
+        log, failure = Path(scratch, "counters.csv"), ""
+        try:
+            _launch_each(subjects, arch, command(metrics, log, whole=whole))
+        except VariantError as error:
+            failure = f"Nsight Compute failed: {error}"
+        launches = parse(log.read_text(errors="replace") if log.exists() else "", failure)
+    require_told_apart(len(launches), len(subjects))
+    return launches
 
 
 def _launch_each(subjects: Sequence[Subject], arch: str, under: list[str]) -> None:
@@ -146,7 +163,7 @@ def _launch_each(subjects: Sequence[Subject], arch: str, under: list[str]) -> No
 
 
 def launches_in(log: str, failure: str = "") -> list[list[dict[str, str]]]:
-    """The log's row for each kernel of each launch. A launch is known by its stream."""
+    """The log's rows for each launch: one for the whole, or those of the kernels on its stream."""
     if "ERR_NVGPUCTRPERM" in log:
         raise UsageError(FORBIDDEN)
     lines = log.splitlines()
@@ -156,7 +173,11 @@ def launches_in(log: str, failure: str = "") -> list[list[dict[str, str]]]:
         said = f"Nsight Compute says: {' '.join(errors)}" if errors else failure
         raise UsageError(said or "Nsight Compute's output is empty, or in an unknown format")
     kernels = (row for row in table if row["Kernel Name"])  # the first row holds the units
-    return [list(group) for _, group in itertools.groupby(kernels, lambda row: row.get("Stream"))]
+    return [list(group) for _, group in itertools.groupby(kernels, _launch_of)]
+
+
+def _launch_of(row: Mapping[str, str]) -> str | None:
+    return row.get("ID" if row["Kernel Name"] == "range" else "Stream")
 
 
 def require_told_apart(streams: int, launches: int) -> None:

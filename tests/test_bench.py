@@ -11,6 +11,7 @@ from statistics import median
 
 import pytest
 
+from limbench.analysis import stored
 from limbench.harness import gpu, recording, selecting, statistics, store
 from limbench.harness.build import HOST, recipe_for
 from limbench.harness.errors import UsageError
@@ -193,3 +194,13 @@ def test_a_kernel_is_timed_counted_and_bounded(workdir, device):
     assert 0.01 <= int(row["batch"]) * int(row["chain"]) / float(row["ops_per_s"]) <= 0.06
     assert all(float(row[column]) > 0 for column in ("sm_clock_mhz", "power_w", "ops_per_joule"))
     assert {probe["verified"] for probe in rows_of(run / "pipes.csv")} == {"true"}
+
+
+def test_a_kernel_that_is_not_static_gets_its_ceiling_later(workdir, device):
+    timed = limbench("bench", "hybrid:design=integer", "--op", "exp", "--params", "rand256")
+    assert "ceiling" not in timed.stdout
+    assert "ceiling" in limbench("profile").stdout
+    (row,) = stored.records(stored.newest_on(device.name, workdir / "results"))
+    assert row["limiting_pipe"] == "multiplier"
+    assert 0.5 < row["share_of_ceiling"] < 1
+    assert "lacks a ceiling" in limbench("profile").stderr

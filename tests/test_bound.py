@@ -66,6 +66,9 @@ def test_the_kernels_of_one_launch_add_up():
         {"warp_instructions": 910, "l2_hit_pct": 80},
         {"warp_instructions": 7, "l2_hit_pct": 50},
     ]
+    whole = '"ID","Kernel Name","Stream","smsp__inst_executed.sum"\n'
+    whole += '"0","range","n/a","910"\n"1","range","n/a","7"\n'
+    assert counters.parse(whole) == [{"warp_instructions": 910}, {"warp_instructions": 7}]
 
 
 @pytest.mark.parametrize(

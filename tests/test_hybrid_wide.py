@@ -44,12 +44,13 @@ def test_the_default_design_follows_the_width(bits, design):
         pytest.param(PAIRED, 576, marks=pytest.mark.slow),
         pytest.param(FP64, 1024, marks=pytest.mark.slow),
         pytest.param(TENSOR, 3072, marks=pytest.mark.slow),
+        pytest.param(f"{PAIRED},method=public", 1024, marks=pytest.mark.slow),
     ],
 )
 def test_powers_with_a_modulus_for_each_item(spec, bits, backend):
     """One exponent has every digit of a window. Three tiles make R's exponent no power of two."""
     rng, limit = random.Random(bits), 1 << bits
-    window = 5 if spec == TENSOR else 4
+    window = 4 if spec in (PAIRED, FP64) else 5
     every_digit = sum(digit << window * digit for digit in range(1 << window))
     moduli = [limit - 1, limit // 2 + 1, limit - 2 ** (bits // 2) - 1, (limit >> 70) - 3]
     rows = [(rng.getrandbits(bits), every_digit, rng.getrandbits(bits) | limit // 2 | 1)]
@@ -109,3 +110,12 @@ def test_sums_and_differences_that_leave_the_tiles(m, backend):
 @pytest.mark.parametrize("binding", ["item", "run"])
 def test_the_checkers_edges(spec, modulus, binding, target):
     assert_right(selecting.matrix([spec], ["exp"], [modulus], binding), target)
+
+
+def test_a_sliding_window_takes_every_digit_and_every_gap(backend):
+    modulus, base = 2**1024 - 105, 3**600
+    digits = sum((2 * odd + 1) << 7 * odd for odd in range(32))
+    exponents = [0, 1, 2, 63, 64, 2**31, 2**32 - 1, 2**224 - 1, 2**223 + 1, digits]
+    rows = [(base, exponent, modulus) for exponent in exponents]
+    got = evaluate(f"{TENSOR},method=public", "exp", None, rows, backend)
+    assert got == [pow(*row) for row in rows]

@@ -9,3 +9,4 @@ matrices:
   - variants: ["hybrid:design=tensor"]
     ops: [add, sub, mul, sqr, exp]
     params: [rand2048, rand3072, rand4096]
+  - {variants: ["hybrid:method=public"], ops: exp, params: [rand256, rand1536, rand2048, rand4096]}

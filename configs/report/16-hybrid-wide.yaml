@@ -7,26 +7,26 @@ text: >-
 claims:
   - claim: At 4096 bits the tensor cores beat the FP64 pipe by half, with a modulus for each item.
     published: not published; this project's own
-    of: {variant: "hybrid:design=tensor", op: exp, params: rand4096, binding: item}
+    of: {variant: "hybrid:design=tensor,method=window", op: exp, params: rand4096, binding: item}
     over: {variant: dpf, op: exp, params: rand4096, binding: item}
     at_least: 1.5
     otherwise: This GPU's matrix instruction is slow beside its FP64 pipe.
   - claim: At 2048 bits they still beat it.
     published: not published; this project's own
-    of: {variant: "hybrid:design=tensor", op: exp, params: rand2048, binding: item}
+    of: {variant: "hybrid:design=tensor,method=window", op: exp, params: rand2048, binding: item}
     over: {variant: dpf, op: exp, params: rand2048, binding: item}
     at_least: 1.05
     otherwise: Carries and loads from shared memory outweigh the matrix instructions.
   - claim: At 1024 bits, a cheaper scan of the table speeds the FP64 pipe up.
     published: not published; this project's own
-    of: {variant: "hybrid:design=fp64", op: exp, params: rand1024, binding: item}
+    of: {variant: "hybrid:design=fp64,method=window", op: exp, params: rand1024, binding: item}
     over: {variant: dpf, op: exp, params: rand1024, binding: item}
     at_least: 1.02
     otherwise: The products, not the table, take the time.
   - claim: At 1024 bits, paired limb products on two lanes beat plain ones.
     published: not published; this project's own
-    of: {variant: "hybrid:design=paired-lanes", op: exp, params: rand1024, binding: item}
-    over: {variant: "hybrid:design=fp64", op: exp, params: rand1024, binding: item}
+    of: {variant: "hybrid:design=paired-lanes,method=window", op: exp, params: rand1024, binding: item}
+    over: {variant: "hybrid:design=fp64,method=window", op: exp, params: rand1024, binding: item}
     at_least: 1.02
     otherwise: The differences and the running sum cost what the spared products did.
 exhibits:
@@ -38,5 +38,5 @@ exhibits:
     columns: [variant, params, binding, throughput, 95% interval, latency, constant time, flags]
     caption: The designs for RSA's widths, with a full-length exponent for each item.
 macros:
-  ExpTensorTwoK: {variant: "hybrid:design=tensor", op: exp, params: rand2048, binding: item}
-  ExpTensorFourK: {variant: "hybrid:design=tensor", op: exp, params: rand4096, binding: item}
+  ExpTensorTwoK: {variant: "hybrid:design=tensor,method=window", op: exp, params: rand2048, binding: item}
+  ExpTensorFourK: {variant: "hybrid:design=tensor,method=window", op: exp, params: rand4096, binding: item}

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "paired/field.cuh"
+#include "public_power.cuh"
 #include "shaped/field.cuh"
 #include "sos/generic_reduction.cuh"
 #include "sos/product.cuh"
@@ -34,7 +35,11 @@ constexpr auto choose_design() {
   }
 }
 
+// Only `exp` has the knob `method`.
 template <class Config>
-using Field = typename decltype(choose_design<Config>())::type;
+concept HasPublicExponent = Config::method == Config::Method::public_;
+
+template <class Config, class Design = typename decltype(choose_design<Config>())::type>
+using Field = std::conditional_t<HasPublicExponent<Config>, WithPublicExponent<Design>, Design>;
 
 }  // namespace limbench::hybrid

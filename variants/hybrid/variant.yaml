@@ -21,8 +21,9 @@ knobs:
       fp64: {min_bits: 545, max_bits: 1856}
       tensor: {min_bits: 545}
   method:
-    summary: a constant-time fixed window, or the plain binary method
+    summary: a constant-time fixed window, a faster window for public exponents, or the plain binary method
     ops: [exp]
     values:
       window:
+      public: {constant_time: false}
       binary: {constant_time: false}
