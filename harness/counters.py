@@ -110,21 +110,16 @@ def profile(
     subjects: Sequence[Subject], arch: str, metrics: Mapping[str, str] = METRICS
 ) -> list[Record]:
     """The rows of counters.csv. A UsageError says why there can be none, and how to mend it."""
-    if not subjects:
-        return []
     generation = int(arch.removeprefix("sm_").rstrip("af"))
     absent = [part for part, generations in _HAVE.items() if generation not in generations]
     known = [name for name in metrics.values() if not any(part in name for part in absent)]
-    try:
-        launches = _read(subjects, arch, known, whole=True)
-    except UsageError as error:  # a launch may call what the profiler cannot repeat
-        if str(error) in (MISSING, FORBIDDEN):
-            raise
-        say(f"{error}. Trying again, kernel by kernel.")
-        launches = _read(subjects, arch, known, whole=False)
+    # A cap on occupancy sets a kernel's attribute, which the profiler cannot repeat in a launch.
+    capped = [subject for subject in subjects if subject.launch.blocks_per_sm]
+    plain = [subject for subject in subjects if not subject.launch.blocks_per_sm]
+    launches = [*_read_whole(plain, arch, known), *_read(capped, arch, known, whole=False)]
 
     rows: list[Record] = []
-    for subject, found in zip(subjects, launches, strict=True):
+    for subject, found in zip([*plain, *capped], launches, strict=True):
         if "warp_instructions" not in found:
             raise UsageError(f"Nsight Compute reported no instruction count for {subject.cell}")
         count = subject.batch * subject.launch.chain
@@ -133,9 +128,23 @@ def profile(
     return rows
 
 
+def _read_whole(
+    subjects: Sequence[Subject], arch: str, metrics: Sequence[str]
+) -> list[dict[str, float]]:
+    try:
+        return _read(subjects, arch, metrics, whole=True)
+    except UsageError as error:  # a launch may call something else that cannot be repeated
+        if str(error) in (MISSING, FORBIDDEN):
+            raise
+        say(f"{error}. Trying again, kernel by kernel.")
+        return _read(subjects, arch, metrics, whole=False)
+
+
 def _read(
     subjects: Sequence[Subject], arch: str, metrics: Sequence[str], *, whole: bool
 ) -> list[dict[str, float]]:
+    if not subjects:
+        return []
     with tempfile.TemporaryDirectory(prefix="limbench-") as scratch:
         log, failure = Path(scratch, "counters.csv"), ""
         try:

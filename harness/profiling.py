@@ -18,13 +18,13 @@ NAME = "profile"
 
 
 def subjects_of(measurements: Iterable[Record]) -> list[Subject]:
-    """Each CUDA cell as it was timed at its largest batch. The largest come first, so that the
-    items made for one serve the rest."""
+    """Each CUDA cell at its largest batch. The largest come first, so that the items made for one
+    serve the rest. None has a cap on occupancy, so that each can be repeated whole."""
     found: dict[Cell, Subject] = {}
     for row in sorted(measurements, key=lambda row: -row["batch"]):
         if (cell := cell_of(row)) and cell.configuration.variant.on_gpu:
-            shape = (int(row[name]) for name in ("chain", "block_threads", "blocks_per_sm"))
-            found.setdefault(cell, Subject(cell, int(row["batch"]), Launch(*shape)))
+            launch = Launch(int(row["chain"]), int(row["block_threads"]))
+            found.setdefault(cell, Subject(cell, int(row["batch"]), launch))
     return list(found.values())
 
 
