@@ -16,6 +16,7 @@ from limbench.harness.evaluate import Evaluator
 from limbench.harness.judge import Cases, request_for
 from limbench.harness.operations import operation
 from limbench.harness.problems import Form
+from limbench.harness.progress import in_parallel
 from limbench.harness.session import Session
 from limbench.harness.timing import Figure, load_for, timers_for
 from limbench.harness.worker import Worker
@@ -77,7 +78,8 @@ def known_results(vectors, wanted, backend):
     cases = json.loads((vectors / "ecm" / "stage1_known.json").read_text())["tests"]
     cases = [case for case in cases if "x" in case and case["bits"] <= 1024 and wanted(case)]
     variant = catalog.select("edwards-ecm")
-    for case in cases:
+
+    def compare(case):
         n, *curve = (int(case[key]) for key in "ndxya")
         with Evaluator(
             variant, operation("ecm"), None, backend=backend, b1=case["B1"]
@@ -85,7 +87,8 @@ def known_results(vectors, wanted, backend):
             (found,) = evaluator.results([evaluator.admit((*curve, n))])
         assert found[0] == int(case["gcd"])
         assert found == edwards.stage_1(n, curve, case["B1"])
-    return len(cases)
+
+    return len(in_parallel(None, compare, cases))  # each width has a library to compile
 
 
 def is_quick(case):
