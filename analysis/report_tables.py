@@ -1,5 +1,6 @@
 """The kinds of table that a section can ask for."""
 
+from collections.abc import Container
 from typing import Any
 
 from limbench.analysis import instructions, selection, speeds, units
@@ -11,6 +12,8 @@ from limbench.analysis.tables import Table
 
 NOT_MEASURED = "not measured"
 
+_CLEAR_LEAD = 1.02
+"""Above the spread between runs."""
 _COUNTER_SHARES = {
     "multiplier": "multiplier_pct",
     "ALU": "alu_pct",
@@ -29,26 +32,37 @@ def _problems(evidence: Evidence, options: Options) -> list[list[Any]]:
 
 
 def ranking(evidence: Evidence, options: Options) -> Table:
-    """For each operation and modulus, our fastest row from a run with a peer, or else from any."""
+    """For each operation and modulus, our leading rows, each beside the best peer of its run."""
     lines = []
     for group in _problems(evidence, options):
         ours, peers = ([row for row in group if row["origin"] == o] for o in ("own", "peer"))
-        if not ours:
-            continue
-        row = min(ours, key=lambda row: all(peer["run"] != row["run"] for peer in peers))
-        rival = next((peer for peer in peers if peer["run"] == row["run"]), None)
-        cells = speeds.cells_of(row)
-        lines.append(
-            {
-                "op": cells["op"],
-                "params": cells["params"],
-                "fastest": cells["variant"] + speeds.STALE * row["stale"],
-                **{name: cells[name] for name in ("binding", "throughput", "limited by")},
-                "of its ceiling": cells["reached"],
-                **_against(row, rival),
-            }
-        )
+        rivals = {peer["run"]: peer for peer in reversed(peers)}
+        for row in _leaders(ours, rivals):
+            cells = speeds.cells_of(row)
+            shown = ("binding", "constant time", "throughput", "limited by")
+            lines.append(
+                {
+                    "op": cells["op"],
+                    "params": cells["params"],
+                    "fastest": cells["variant"] + speeds.STALE * row["stale"],
+                    **{name: cells[name] for name in shown},
+                    "of its ceiling": cells["reached"],
+                    **_against(row, rivals.get(row["run"])),
+                }
+            )
     return Table.of(lines)
+
+
+def _leaders(rows: list[Any], contested_runs: Container[str]) -> list[Any]:
+    """The fastest row of a run with a peer, and the fastest of all if it is clearly ahead of that.
+    Then the same among the constant-time rows. They come, and stay, fastest first."""
+    leaders = []
+    for pool in filter(None, (rows, [row for row in rows if row["constant_time"]])):
+        contested = next((row for row in pool if row["run"] in contested_runs), pool[0])
+        leaders.append(contested)
+        if pool[0]["ops_per_s"] > _CLEAR_LEAD * contested["ops_per_s"]:
+            leaders.append(pool[0])
+    return [row for row in rows if any(row is leader for leader in leaders)]
 
 
 def _against(row: Any, peer: Any) -> dict[str, str]:

@@ -19,6 +19,8 @@ _COLUMNS = [
     *("verified", "stale", "run"),
 ]
 _BAR = 0.38
+_LETTERS_ACROSS = 55
+"""About how many letters of a label span the axis."""
 _OURS, _WALL = style.SERIES[0], style.SERIES[5]
 
 
@@ -42,7 +44,7 @@ def figure(evidence: Evidence, options: Options) -> Drawn:
         for row in group
     )
     # Beyond the longest bar come its label and then the column of ratios.
-    end = max(2.55, 1.55 * reach)
+    end = max(2.7, 1.55 * reach)
     for place, group in enumerate(groups):
         _draw(axes, place, group, end)
         axes.text(end, place, _lead(group), ha="right", va="center_baseline")
@@ -108,7 +110,8 @@ def _draw(axes: Axes, place: int, group: list[Any], end: float) -> None:
         name += " (CPU)" * (row["device"] == "cpu")
         text = f"{units.rate(row['ops_per_s'])} {name}{speeds.STALE * row['stale']}"
         # Beyond the wall, if that would cross the words.
-        start = limit / unit if limit and 0 < limit / unit - length < end / 4 else length
+        crossed = limit and 0 < limit / unit - length < end * len(text) / _LETTERS_ACROSS
+        start = limit / unit if crossed else length
         marks.label(axes, text, 0 if own else start, y, size=5, c="white" if own else style.INK)
     if limit:
         ends = [place - 1.12 * _BAR, place + 1.12 * _BAR]

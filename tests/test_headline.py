@@ -2,7 +2,7 @@
 
 import pytest
 
-from limbench.analysis import plan, standings, stored, sustained, wall
+from limbench.analysis import plan, report_tables, standings, stored, sustained, wall
 from limbench.analysis.evidence import Evidence
 from limbench.harness import params, selecting, store, sustain
 from limbench.harness.build import HOST, recipe_for
@@ -86,3 +86,15 @@ def test_the_opening_figure_sets_ours_against_the_peer_of_the_same_run(tmp_path,
     assert list(shown["ops_per_s"]) == [50, 40]
     clocks = own["sm_clock_mhz"] * 1e6 * field.manifest["multiprocessors"]
     assert shown["wall_ops_per_s"][0] == pytest.approx(field.rates["IMAD.WIDE"] * clocks / 132)
+
+
+def test_the_ranking_hides_neither_a_constant_time_row_nor_a_faster_one():
+    def row(run, speed, constant_time):
+        return {"run": run, "ops_per_s": speed, "constant_time": constant_time}
+
+    alone, public, secret = row("alone", 120, False), row("met", 110, False), row("met", 100, True)
+    level, slower = row("alone", 101, True), row("met", 90, True)
+    rows = [alone, public, level, secret, slower]
+    assert report_tables._leaders(rows, {"met"}) == [alone, public, secret]
+    assert report_tables._leaders(rows, set()) == [alone, level]
+    assert report_tables._leaders([], {"met"}) == []

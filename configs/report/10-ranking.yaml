@@ -11,9 +11,8 @@ exhibits:
       Our fastest kernel for each problem, the best peer of the same run, and the IMAD wall. The wall
       is the measured rate of the integer multiplier over the word products that schoolbook
       arithmetic needs; on curves that count depends on the algorithm, so they have none. Ours are
-      constant-time, except for public scalars, verification and ECM. sppark, the fastest peer at
-      squaring, was run on BN254 alone, so that row is the fair one for squares. A peer marked CPU
-      stands where the run had none on the GPU, so that ratio is no lead over GPU libraries.
+      constant-time, except for public scalars, verification and ECM. A peer marked CPU stands
+      where the run had none on the GPU, so that ratio is no lead over GPU libraries.
     rows:
       - {title: "mul, 256 bits", op: mul, params: rand256}
       - {title: "sqr, 256 bits", op: sqr, params: rand256}
@@ -42,7 +41,8 @@ exhibits:
     table: ranking
     caption: >-
       The fastest configuration for each operation and modulus, and the fastest peer in the same run.
-      Where a run has a peer, only that run counts.
+      Further rows have the fastest constant-time one, and one that is over 2% faster in a run
+      without a peer.
   sustained:
     table: sustained
     caption: Speed, clock and power under unbroken load, beside the speed in the same run's short rounds.
