@@ -1,4 +1,4 @@
-"""The generated end of each page in docs/papers: which of the paper's claims hold.
+"""The generated end of a page of the manual: which claims hold, a paper's or our own.
 
 A page is written by hand down to its marker, a comment that names its sections of the report.
 In the project's root, `python -m limbench.analysis.paper_pages` rewrites all that follows it.
@@ -12,7 +12,7 @@ from limbench.analysis.evidence import Evidence
 from limbench.analysis.tables import Table, markdown_text
 from limbench.harness import paths
 
-PAGES = Path("docs/papers")
+PAGES = Path("docs")
 
 _MARKER = re.compile(r"^<!-- generated from (.+) -->$", re.MULTILINE)
 _EXHIBIT_ROWS = re.compile(r"^\|.*\| Exhibits \| Experiments \|\n((?:\|.*\n)+)", re.MULTILINE)
@@ -65,14 +65,17 @@ def _verdicts(findings: list[claims.Finding]) -> list[str]:
         if finding.reason and claim.otherwise:
             verdict += f" ({notes.setdefault(claim.otherwise, len(notes) + 1)})"
         rows.append([claim.text, claim.published, finding.measured, verdict])
-    table = Table(["Claim", "Published", "Here", "Verdict"], rows).markdown()
+    headings = ["Claim", "Published", "Here", "Verdict"]
+    if len({finding.claim.published for finding in findings}) == 1:  # as for our own claims
+        headings, *rows = ([row[0], *row[2:]] for row in [headings, *rows])
+    table = Table(headings, rows).markdown()
     reasons = "".join(f"{number}. {markdown_text(text)}\n" for text, number in notes.items())
     return [table, reasons] if reasons else [table]
 
 
 def main() -> None:
     evidence = evidence_of(paths.RESULTS)
-    for path in sorted(PAGES.glob("*.md")):
+    for path in sorted(PAGES.rglob("*.md")):
         paths.write_text(path, refreshed(path.read_text(encoding="utf-8"), evidence))
 
 

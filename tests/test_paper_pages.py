@@ -1,4 +1,4 @@
-"""The pages in docs/papers agree with the stored runs, the report and the experiments."""
+"""The pages with claims agree with the stored runs, the report and the experiments."""
 
 import shutil
 import subprocess
@@ -8,7 +8,8 @@ import pytest
 from limbench.analysis import paper_pages
 from support import ROOT, copy_runs
 
-PAGES = sorted((ROOT / paper_pages.PAGES).glob("*.md"))
+PAPERS = sorted((ROOT / paper_pages.PAGES).glob("papers/*.md"))
+OURS = sorted((ROOT / paper_pages.PAGES).glob("hybrid*.md"))
 
 
 @pytest.fixture(scope="module")
@@ -24,8 +25,9 @@ def evidence(tmp_path_factory):
 
 
 def test_every_page_is_current(evidence):
-    assert len(PAGES) >= 5
-    for path in PAGES:
+    assert len(PAPERS) >= 5
+    assert OURS
+    for path in [*PAPERS, *OURS]:
         page = path.read_text(encoding="utf-8")
         assert "| Verdict |" in page
         without_verdicts = page[: page.index("-->") + len("-->")]
@@ -33,7 +35,7 @@ def test_every_page_is_current(evidence):
 
 
 def test_every_page_names_its_exhibits_and_real_experiments():
-    for path in PAGES:
+    for path in PAPERS:
         page = path.read_text(encoding="utf-8")
         exhibits, experiments = paper_pages.named_in(page)
         drawn = {each.name for part in paper_pages.sections_of(page) for each in part.exhibits}

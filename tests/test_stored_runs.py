@@ -9,7 +9,7 @@ from limbench.harness import profiling, store
 from support import ROOT, copy_variant, limbench
 
 RUNS = [run for run in stored.load_runs(ROOT / "results") if run.rates]
-TUNED = ("sos", "dpf", "cgbn-style")
+TUNED = ("sos", "dpf", "cgbn-style", "special", "hybrid")
 each_run = pytest.mark.parametrize("run", RUNS, ids=lambda run: run.name)
 
 
@@ -39,9 +39,11 @@ def test_every_row_of_ours_is_verified_and_has_its_samples(run):
             )
 
 
-def test_no_speed_exceeds_its_ceiling():
-    bounded = [row for run in RUNS for row in own_rows(run) if row["ceiling"] > 0]
-    assert len(bounded) >= 100
+def test_every_cuda_kernel_has_a_ceiling_and_no_speed_exceeds_it():
+    rows = [row for run in RUNS for row in own_rows(run)]
+    bounded = [row for row in rows if not row["variant"].startswith("ladder-opencl")]
+    assert len(bounded) >= 500
+    assert [row["variant"] for row in bounded if not row["ceiling"] > 0] == []
     assert [row["variant"] for row in bounded if row["share_of_ceiling"] > 1] == []
 
 

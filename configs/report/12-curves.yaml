@@ -2,7 +2,7 @@ title: Curves and signatures
 text: >-
   Each item has its own scalar, point, key and signature. Its inputs are validated and its result
   made affine inside the timed launch. A row that is constant-time has no branch or address that
-  depends on a scalar. gECC's rows are its own benchmark's, which checks nothing.
+  depends on a scalar. The peers' rows are their own kernels, timed outside our checker.
 claims:
   - claim: Batched affine additions overtake Jacobian ones for an unknown point, in a large batch.
     published: in gECC, for batches above 20 in theory
@@ -22,6 +22,7 @@ exhibits:
   curve-operations:
     table: measurements
     variant: &fast
+      - jacobian:field=hybrid
       - jacobian:field=special,method=window,scalars=secret
       - jacobian:field=special,method=glv
       - jacobian:field=special,method=window,table=16
@@ -31,6 +32,7 @@ exhibits:
       - batch-affine:field=special
       - gmp:curves=window
       - gECC
+      - UltrafastSecp256k1
       - openssl
     op: [point-mul, base-mul, ecdh, ecdsa-sign, ecdsa-verify, sm2-sign, sm2-verify]
     params: [sm2, p256, secp256k1]

@@ -45,7 +45,7 @@ claims:
 exhibits:
   hybrid-mul:
     figure: bars
-    variant: [hybrid, dpf, "sos:reduction=generic", special, gECC, UltrafastSecp256k1]
+    variant: [hybrid, dpf, "sos:reduction=generic", special, gECC, sppark, UltrafastSecp256k1]
     op: mul
     params: [rand256, sm2, secp256k1, rand384]
     caption: The hybrid product, the fields that it sets out to beat, and the peers.
@@ -64,12 +64,13 @@ exhibits:
       - jacobian:field=special,method=glv
       - jacobian:field=special,table=8,scalars=secret
       - jacobian:field=special,table=16
+      - jacobian:field=special,table=17
       - jacobian:field=sos,field.reduction=generic
       - edwards-ecm:field=hybrid
       - edwards-ecm:field=twin
-    op: [point-mul, sm2-sign, sm2-verify, ecdsa-sign, ecdsa-verify, ecm]
+    op: [point-mul, base-mul, sm2-sign, sm2-verify, ecdsa-sign, ecdsa-verify, ecm]
     params: [p192, p224, sm2, p256, secp256k1, p384, p521, ecm280]
-    columns: [variant, op, params, batch, throughput, 95% interval, constant time, flags]
+    columns: [variant, op, params, batch, throughput, 95% interval, constant time, limited by, reached, flags]
     caption: Points, signatures and ECM on the hybrid field, beside the field that leads without it.
 macros:
   HybridMul: {variant: hybrid, op: mul, params: rand256}

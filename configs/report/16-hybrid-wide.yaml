@@ -29,13 +29,19 @@ claims:
     over: {variant: "hybrid:design=fp64,method=window", op: exp, params: rand1024, binding: item}
     at_least: 1.02
     otherwise: The differences and the running sum cost what the spared products did.
+  - claim: At 4096 bits, a sliding window for a public exponent beats the constant-time one by a tenth.
+    published: not published; this project's own
+    of: {variant: "hybrid:design=tensor,method=public", op: exp, params: rand4096, binding: item}
+    over: {variant: "hybrid:design=tensor,method=window", op: exp, params: rand4096, binding: item}
+    at_least: 1.1
+    otherwise: The squares take nearly all the time.
 exhibits:
   wide-designs:
     table: measurements
     variant: [hybrid, dpf, cgbn-style, CGBN]
     op: exp
     params: [rand1024, rand2048, rand3072, rand4096]
-    columns: [variant, params, binding, throughput, 95% interval, latency, constant time, flags]
+    columns: [variant, params, binding, throughput, 95% interval, latency, constant time, limited by, reached, flags]
     caption: The designs for RSA's widths, with a full-length exponent for each item.
 macros:
   ExpTensorTwoK: {variant: "hybrid:design=tensor,method=window", op: exp, params: rand2048, binding: item}

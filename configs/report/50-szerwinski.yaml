@@ -20,6 +20,14 @@ claims:
     of: {variant: [cgbn-style, dpf], op: exp, params: rand1024, column: latency_s}
     over: {variant: rns, op: exp, params: rand1024, column: latency_s}
     at_least: 1.02
+  - claim: RNS answers sooner than hybrid on the tensor cores, which also gives a number a warp.
+    published: not compared
+    of: {variant: "hybrid:design=tensor,method=window", op: exp, params: rand1024, column: latency_s}
+    over: {variant: rns, op: exp, params: rand1024, column: latency_s}
+    at_least: 1.02
+    otherwise: >-
+      A base extension takes a step for each channel. A matrix instruction sums 32 products in
+      each column at once.
   - claim: CIOS has the higher throughput.
     published: 1.8 times, at 1024 bits
     of: {variant: *cios, op: exp, params: rand1024}
