@@ -150,26 +150,28 @@ class Best:
         return (row for row in self._standing if row.cells["op"] == op.name)
 
     @cached_property
-    def _own_runs(self) -> list[store.Run]:
-        return [run for run in _runs(self.results) if run.manifest["gpu"] == self.device]
+    def _own_runs(self) -> list[tuple[store.Run, dict[tuple[str, ...], bool]]]:
+        """Each with its cells, and whether they failed."""
+        return [
+            (run, {_key(row): Status(row["status"]).failed for row in run.rows("cells.csv")})
+            for run in _runs(self.results)
+            if run.manifest["gpu"] == self.device
+        ]
 
     @cached_property
     def _failing(self) -> set[tuple[str, ...]]:
         """The cells whose last verdict is a failure. They may not borrow another's measurement."""
-        verdicts = (row for run in self._own_runs for row in run.rows("cells.csv"))
-        last = {_key(row): Status(row["status"]) for row in verdicts}
-        return {key for key, status in last.items() if status.failed}
+        last = {key: failed for _, cells in self._own_runs for key, failed in cells.items()}
+        return {key for key, failed in last.items() if failed}
 
     @cached_property
     def _standing(self) -> list[_Row]:
         """Each cell's newest verified measurements, unless it has failed since."""
         kept: dict[tuple[str, ...], dict[str, _Row]] = {}
         kind = "cpu" if self.device == NO_GPU else "gpu"
-        for run in self._own_runs:
+        for run, cells in self._own_runs:
             hashes = {_key(each): each["source_hash"] for each in run.manifest["configurations"]}
-            for cell in run.rows("cells.csv"):
-                if Status(cell["status"]).failed:
-                    kept.pop(_key(cell), None)
+            kept = {key: batches for key, batches in kept.items() if not cells.get(key)}
             for row in run.rows("measurements.csv"):
                 if (row["origin"], row["verified"], row["device"]) == ("own", "true", kind):
                     found = _Row(row, hashes.get(_key(row), ""), run.directory)
