@@ -156,8 +156,11 @@ def _pipe_rates(arch: str, notes: list[str]) -> Sequence[Record]:
 
 
 def _counters(outcomes: Sequence[Outcome], arch: str, notes: list[str]) -> Sequence[Record]:
+    if not (kernels := _with_sass(outcomes)):
+        notes.append("No counters: no CUDA kernel was timed.")
+        return []
     try:
-        return counters.profile(list(map(counters.Subject.of, _with_sass(outcomes))), arch)
+        return counters.profile(list(map(counters.Subject.of, kernels)), arch)
     except UsageError as error:
         notes.append(f"No counters: {error}.")
         return []

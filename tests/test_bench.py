@@ -60,6 +60,7 @@ def test_a_run_holds_its_samples_and_its_peers(workdir):
     manifest = json.loads((run / "manifest.json").read_text())
     assert manifest["format"] == 1
     assert len(manifest["configurations"][0]["source_hash"]) == 16
+    assert "No counters: no CUDA kernel was timed." in manifest["notes"]
 
 
 @pytest.mark.parametrize(
