@@ -18,6 +18,8 @@ from limbench.harness.progress import bar, say
 _BATCH_SECONDS = 0.25
 _LARGEST_BATCH = 1 << 18
 _DEGENERATE = (0, 1, 3, 5)
+_GLANCE_BITS = 1024
+"""Up to here, a number that needs no curve is answered even if the variant would not take it."""
 
 
 @dataclass(frozen=True)
@@ -35,9 +37,12 @@ class Plan:
 
 def factor(n: int, plan: Plan, engine: Engine, journal: Journal | None = None) -> list[str]:
     """A line for each factor found, or one that says why there is none."""
+    if n.bit_length() > _GLANCE_BITS:
+        engine.require_width(n)
+    if known := numbers.at_a_glance(n) or (journal.findings[n] if journal else []):
+        return known
     engine.require_width(n)
-    known = numbers.at_a_glance(n) or (journal.findings[n] if journal else [])
-    return known or _Search(n, plan, engine, journal).run()
+    return _Search(n, plan, engine, journal).run()
 
 
 class _Search:
