@@ -151,6 +151,8 @@ def test_variable_time_wins_only_when_asked_for(plug):
 
 def test_without_a_gpu_no_tuning_is_advised_that_cannot_help(workdir, monkeypatch):
     monkeypatch.setattr(gpu, "_probe", lambda: "there is none")
+    with pytest.raises(UsageError, match=r"Run: limbench tune gmp.*\n.*best:timing=variable"):
+        chosen()
     measured({"gmp": 1})
     with pytest.raises(UsageError, match="best:timing=variable admits") as refusal:
         chosen()

@@ -136,6 +136,10 @@ class Best:
             command += ["--binding", bindings[0]] * (op.bindings[0] not in bindings)
             command += ["--results", str(self.results)] * (self.results != paths.RESULTS)
             lines.append(f"Run: {shlex.join(command)}")
+            if on_cpu and not self.variable_time and self._guards_timing(op):
+                lines.append(
+                    f"Its winner may be variable-time, and then is {NAME}:timing=variable."
+                )
         if on_cpu:
             others = {gpu.slug(run.manifest["gpu"]) for run in _runs(self.results)} - {NO_GPU}
             lines += [f"Or take that GPU's choice: {NAME}:gpu={each}" for each in sorted(others)]
