@@ -16,7 +16,7 @@ from limbench.analysis.tables import Table
 if TYPE_CHECKING:
     from limbench.analysis.page import Drawn
 
-_FILE_NAME = "blocks.csv"
+FILE_NAME = "blocks.csv"
 _AXES = {"ops_per_s": "transactions per second", "latency_s": "time for the block"}
 
 
@@ -26,13 +26,13 @@ def newest(runs: Iterable[Run], sources: Sources | None = None) -> list[dict[str
     for run in runs:
         for cell in run.failures:
             kept.pop(key_of(cell), None)
-        rows = [{**run.sourced(row), "run": run.name} for row in records(run.table(_FILE_NAME))]
+        rows = [{**run.sourced(row), "run": run.name} for row in records(run.table(FILE_NAME))]
         kept |= {key: [r for r in rows if key_of(r) == key] for key in map(key_of, rows)}
     sources = sources or Sources()
     return [{**row, "stale": sources.is_stale(row)} for rows in kept.values() for row in rows]
 
 
-def _division(row: Any) -> str:
+def division(row: Any) -> str:
     return "whole" if row["threads"] == 1 else f"{row['threads']} threads, pieces of {row['piece']}"
 
 
@@ -49,7 +49,7 @@ def table_of(rows: list[dict[str, Any]]) -> Table:
         lines.append(
             [
                 *(row["op"], units.short(row["params"]), str(row["block"]), speeds.label_of(row)),
-                *(_division(row), str(row["rounds"]), units.quantity(row["latency_s"], "s")),
+                *(division(row), str(row["rounds"]), units.quantity(row["latency_s"], "s")),
                 units.ABSENT if units.ABSENT in ends else " to ".join(ends),
                 units.rate(row["ops_per_s"]),
                 units.digits(min(on_cpu) / row["latency_s"]) if on_cpu else units.ABSENT,
@@ -78,12 +78,12 @@ def figure(evidence: Evidence, options: Options) -> "Drawn":
         for place, (_, points) in enumerate(panel.groupby(["variant", "binding", "threads"])):
             first = records(points)[0]
             whole = first["device"] == "gpu" and first["threads"] == 1
-            division = "" if first["device"] == "cpu" else ", whole" if whole else ", in pieces"
+            divided = "" if first["device"] == "cpu" else ", whole" if whole else ", in pieces"
             colour = style.colour_of(first)
             axes.plot(
                 points["block"].to_numpy(),
                 points[y].to_numpy(),
-                label=speeds.family_of(first) + speeds.STALE * first["stale"] + division,
+                label=speeds.family_of(first) + speeds.STALE * first["stale"] + divided,
                 color=colour,
                 marker=style.marker(place),
                 linestyle="--" if whole else "-",

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from limbench.analysis import instructions, speeds, units
+from limbench.analysis import blocks, instructions, speeds, units
+from limbench.analysis.selection import is_of
 from limbench.analysis.staleness import Sources
 from limbench.analysis.stored import Run, key_of, newest_rows, records
 from limbench.analysis.tables import Table
@@ -19,12 +20,34 @@ class Side:
     row: Any
 
     @property
+    def name(self) -> str:
+        return speeds.name_of(self.row)
+
+    @property
     def rates(self) -> list[float]:
         """Of every round. A peer's own figure has only itself, and its interval if it gave one."""
         found = self.run.rounds.get((*key_of(self.row), "throughput", self.row["batch"]), [])
         given = [self.row[column] for column in ("ci_low", "ops_per_s", "ci_high")]
         rates = [s["batch"] * s["chain"] / s["seconds"] for s in found]
         return rates or [rate for rate in given if not units.is_absent(rate)]
+
+
+class Block(Side):
+    """A block of the application, in one division among threads."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.row['variant']}, a block of {self.row['block']}, {blocks.division(self.row)}"
+
+    @property
+    def work(self) -> tuple[object, ...]:
+        return *key_of(self.row), self.row["block"], self.row["threads"], self.row["piece"]
+
+    @property
+    def rates(self) -> list[float]:
+        found = self.run.rounds[*key_of(self.row), "block", self.row["block"]]
+        same = (s for s in found if all(s[part] == self.row[part] for part in ("threads", "piece")))
+        return [s["batch"] / s["seconds"] for s in same]
 
 
 @dataclass(frozen=True)
@@ -66,7 +89,7 @@ class Comparison:
 
     def table(self, threshold: float) -> Table:
         def names(pair: Pair) -> str:
-            return " -> ".join(dict.fromkeys(speeds.name_of(side.row) for side in (pair.a, pair.b)))
+            return " -> ".join(dict.fromkeys(side.name for side in (pair.a, pair.b)))
 
         rows = [
             [
@@ -82,14 +105,19 @@ class Comparison:
         return Table([*header, "verdict", "SASS", "run of B"], rows)
 
 
+def _wanted(row: Any, ops: Sequence[str], params: Sequence[str]) -> bool:
+    return row["op"] in (ops or [row["op"]]) and row["params"] in (params or [row["params"]])
+
+
 def _sides(run: Run, ops: Sequence[str], params: Sequence[str]) -> list[Side]:
     rows = records(speeds.ranked(run.measurements))
-    wanted = (
-        r
-        for r in rows
-        if r["op"] in (ops or [r["op"]]) and r["params"] in (params or [r["params"]])
-    )
-    return [Side(run, row) for row in wanted]
+    return [Side(run, row) for row in rows if _wanted(row, ops, params)]
+
+
+def _blocks(run: Run, ops: Sequence[str], params: Sequence[str]) -> list[Block]:
+    """A single round has no interval, and so no verdict."""
+    rows = records(run.table(blocks.FILE_NAME))
+    return [Block(run, row) for row in rows if _wanted(row, ops, params) and row["rounds"] > 1]
 
 
 def _matches(side: Side, rivals: list[Side]) -> Iterator[Pair]:
@@ -112,7 +140,9 @@ def of_runs(a: Run, b: Run, ops: Sequence[str] = (), params: Sequence[str] = ())
         for side in before
         for pair in _matches(side, [each for each in after if key_of(each.row) == key_of(side.row)])
     ]
-    measured = {key_of(side.row) for side in before}
+    earlier, later = ({each.work: each for each in _blocks(run, ops, params)} for run in (a, b))
+    pairs += [Pair.of(block, later[work]) for work, block in earlier.items() if work in later]
+    measured = {key_of(side.row) for side in (*before, *earlier.values())}
     broken = list(_failures(b, measured))
     if not pairs and not broken:
         raise UsageError(f"{a.directory} and {b.directory} have no cell in common")
@@ -122,12 +152,6 @@ def of_runs(a: Run, b: Run, ops: Sequence[str] = (), params: Sequence[str] = ())
         if a.manifest[key] != b.manifest[key]
     ]
     return Comparison(pairs, warnings, broken)
-
-
-def is_of(label: str, wanted: str) -> bool:
-    """Whether a stored label is of that variant, with every knob that `wanted` sets."""
-    (name, _, knobs), (wanted_name, _, wanted_knobs) = label.partition(":"), wanted.partition(":")
-    return name == wanted_name and {*filter(None, wanted_knobs.split(","))} <= {*knobs.split(",")}
 
 
 def of_variants(

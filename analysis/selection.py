@@ -6,7 +6,6 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from limbench.analysis import speeds, units
-from limbench.analysis.comparison import is_of
 from limbench.analysis.plan import SELECTORS, Options
 from limbench.analysis.stored import records
 from limbench.harness.store import KEY, Record
@@ -21,6 +20,12 @@ _FACTS: dict[str, Callable[[Any], object]] = {
     "binding": speeds.binding_of,
     "batch": lambda row: f"{row.get('batch') or 0:.0f}",
 }
+
+
+def is_of(label: str, wanted: str) -> bool:
+    """Whether a stored label is of that variant, with every knob that `wanted` sets."""
+    (name, _, knobs), (wanted_name, _, wanted_knobs) = label.partition(":"), wanted.partition(":")
+    return name == wanted_name and {*filter(None, wanted_knobs.split(","))} <= {*knobs.split(",")}
 
 
 def select(rows: Iterable[Row], options: Options) -> list[Row]:

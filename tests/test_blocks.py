@@ -2,17 +2,19 @@
 
 import subprocess
 from dataclasses import replace
+from statistics import median
 
 import pytest
 
-from limbench.analysis import plan, report
+from limbench.analysis import comparison, plan, report
 from limbench.analysis.evidence import Evidence
+from limbench.analysis.stored import Run
 from limbench.harness import blocks, ledgers, params, paths, selecting, toolchain
 from limbench.harness.blocks import Division, Node
 from limbench.harness.build import HOST, recipe_for
 from limbench.harness.errors import VariantError
 from limbench.harness.operations import operation
-from support import limbench, rows_of
+from support import ROOT, limbench, rows_of
 
 COUNT = 23
 
@@ -86,6 +88,19 @@ def test_blocks_are_stored_and_drawn(tmp_path):
     figure, shown = report.blocks.figure(evidence, exhibits["block-latency"].options)
     assert list(figure.axes[0].lines[0].get_xdata()) == [10, 40]
     assert not shown["stale"].any()
+
+
+def test_two_runs_are_compared_block_by_block():
+    (stored,) = (ROOT / "results" / "h200").glob("*Z-blocks")
+    run = Run(stored)
+    pairs = comparison.of_runs(run, run, ["sm2-verify"]).pairs
+    rows = rows_of(stored / "blocks.csv")
+    assert len(pairs) == sum(row["op"] == "sm2-verify" and row["rounds"] != "1" for row in rows)
+    assert len({pair.a.name for pair in pairs}) == len(pairs) > 0
+    for pair in pairs:
+        assert len(pair.b.rates) == pair.a.row["rounds"]
+        assert median(pair.b.rates) == pytest.approx(pair.a.row["ops_per_s"], rel=1e-5)
+        assert pair.verdict(0.03) == "no difference"
 
 
 @pytest.mark.parametrize(

@@ -151,6 +151,7 @@ def compare(
 ) -> None:
     """Compare B with A in the stored runs. Exit status 1 if B is slower past the threshold."""
     from limbench.analysis import comparison, tables
+    from limbench.analysis.selection import is_of
     from limbench.analysis.stored import Run, load_runs
     from limbench.harness import catalog, store
     from limbench.harness import params as parameters
@@ -183,7 +184,7 @@ def compare(
                     raise UsageError(f"{text} is compared on one operation and one modulus")
                 ops[:], moduli[:] = [cells[0].problem.op.name], [cells[0].problem.params.name]
                 return cells[0].configuration.label
-            if any(comparison.is_of(label, text) for label in labels):
+            if any(is_of(label, text) for label in labels):
                 return text
             knobs = text.rpartition(":")[2] if "=" in text else ""
             return f"{catalog.select(text).variant.name}:{knobs}".rstrip(":")
