@@ -45,7 +45,7 @@ def _causes(first: Quantity, second: Quantity, evidence: Evidence) -> str:
     """What the stored instruction counts and the bound model say of the two."""
     rows = [each.row for each in (first, second) if each.row]
     sentences = [
-        f"{row['variant']} issues {units.count(row['instructions'])} instructions, and reaches "
+        f"{row['variant']} issues {row['instructions']:,.0f} instructions, and reaches "
         f"{units.percent(row['share_of_ceiling'])} of the {units.rate(row['ceiling'])} "
         f"that the rate of {_pipe(row['limiting_pipe'])} allows."
         for row in rows

@@ -103,6 +103,8 @@ def test_the_report_in_a_browser(results, browser, tmp_path):
     for width in (400, 1300):
         browser.set_window_size(width, 900)
         assert ask("document.documentElement.scrollWidth <= window.innerWidth")
+    boxes = "[...document.querySelectorAll('.claims')]"
+    assert ask(f"{boxes}.every(box => box.scrollWidth <= box.clientWidth)")
 
 
 def test_the_latex_outputs_compile(results, tmp_path):
