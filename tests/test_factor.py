@@ -17,6 +17,7 @@ import pytest
 from limbench.harness import catalog
 from limbench.harness.ecm import batch
 from limbench.harness.ecm.engine import Engine
+from limbench.harness.progress import in_parallel
 from support import limbench
 
 SMALL, LARGE = 1000000007, 2**89 - 1
@@ -147,13 +148,17 @@ def test_a_saved_job_repeats_no_curve_and_mends_a_torn_line(workdir):
 
 
 @pytest.mark.slow
-def test_our_curves_succeed_as_often_as_suyamas(backend, gmp_ecm):
+@pytest.mark.parametrize(
+    ("bits", "b1", "curves"), [(40, 2000, 52), (50, 8192, 104), (60, 8192, 600)]
+)
+def test_our_curves_succeed_as_often_as_suyamas(bits, b1, curves, backend, gmp_ecm):
     """Each side runs its own curves on the same composites, enough for 1,000 successes.
 
-    Three primes of 40 bits in each make successes cheap. `pytest --slow -s` shows the counts.
+    Three primes of that size in each make successes cheap. `pytest --slow -s` shows the counts.
     """
-    b1, rng, numbers, curves = 2000, random.Random(1), 256, 52
-    primes = [int(gmpy2.next_prime(rng.randrange(2**39, 2**40))) for _ in range(3 * numbers)]
+    rng, numbers = random.Random(1), 256
+    starts = [rng.randrange(2 ** (bits - 1), 2**bits) for _ in range(3 * numbers)]
+    primes = [int(gmpy2.next_prime(start)) for start in starts]
     composites = [prod(primes[at : at + 3]) for at in range(0, len(primes), 3)]
 
     ours = 0
@@ -165,10 +170,11 @@ def test_our_curves_succeed_as_often_as_suyamas(backend, gmp_ecm):
             _, divisors = engine.advance(n, batch.seeded(n, 1, range(curves))[0], b1)
             ours += sum(each.value < n for each in divisors)
 
-    text, theirs = "\n".join(map(str, composites)), 0
-    for _ in range(curves):
-        lines = gmp_ecm("-q", "-sigma", f"0:{rng.randrange(6, 2**62)}", b1, 0, stdin=text)
-        theirs += sum(" " in line for line in lines.splitlines())
+    def successes(sigma):
+        lines = gmp_ecm("-q", "-sigma", f"0:{sigma}", b1, 0, stdin="\n".join(map(str, composites)))
+        return sum(" " in line for line in lines.splitlines())
+
+    theirs = sum(in_parallel(None, successes, [rng.randrange(6, 2**62) for _ in range(curves)]))
 
     print(f"of {numbers * curves} curves, {ours} of ours succeed, and {theirs} of GMP-ECM's")
     assert min(ours, theirs) >= 1000
@@ -181,3 +187,12 @@ def test_mistakes_are_called_by_their_names():
     assert "is an expression" in said[1]
     assert "file" not in said[2]
     assert "sigma = 5 gives no curve" in factor(EASY, "--sigma", 5, expect=2).stderr
+
+
+@pytest.mark.parametrize("variant", ["best", "edwards-ecm:field=twin"])
+def test_a_number_that_needs_no_curve_needs_no_variant_that_takes_it(workdir, variant):
+    wide = (2**521 - 1) * SMALL
+    done = factor(2**500 + 2, 2**521 - 1, wide, "--variant", variant, expect=2)
+    assert "factor 2 (prime)" in done.stdout
+    assert f"{2**521 - 1}: probable prime" in done.stdout
+    assert done.stderr.startswith("limbench: argument 3:")
