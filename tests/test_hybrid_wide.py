@@ -93,10 +93,13 @@ def test_the_tallest_columns_and_carries_through_every_lane(bits, backend):
 
 
 @pytest.mark.parametrize(
-    "m", [2**993 + 1, 2**1023 + 1, 2**1024 - 1], ids=["narrow", "half", "full"]
+    "m", [2**993 + 1, 2**1023 + 1, 2**1024 - 1, 3**646], ids=["narrow", "half", "full", "irregular"]
 )
 def test_sums_and_differences_that_leave_the_tiles(m, backend):
-    """The operands are fed times 1 / R, so that the internal forms are the extremes."""
+    """The operands are fed times 1 / R, so that the internal forms are the extremes.
+
+    Modulo the irregular m, the form of 1 is m + 1, and taking that from 0 needs a second fold.
+    """
     values = [x * pow(2, -1024, m) % m for x in (0, 1, m // 2, m - 2, m - 1)]
     rows = list(itertools.product(values, repeat=2))
     assert evaluate(TENSOR, "add", m, rows, backend) == [(a + b) % m for a, b in rows]
