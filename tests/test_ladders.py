@@ -100,6 +100,7 @@ def test_the_slow_versions_on_a_curve_whose_modulus_is_a_channel(backend, spec):
         ("ladder-type2", "secp256k1", "a = -3"),
         ("ladder-type1", "secp256k1", "a = -3"),
         ("ladder-type1", "p384", "at most 256 bits"),
+        ("ladder-type1:extension=kawamura", "p192", "at most 176 bits"),
         ("ladder-type2:extension=bajard", "p224", "must be exact"),
         ("ladder-type1:version=mu-computed", "p224", "too little memory"),
         ("ladder-type2:per-block=21", "p224", "1 to 20"),

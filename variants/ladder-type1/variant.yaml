@@ -19,7 +19,9 @@ knobs:
       mu-precomputed: *too-large
   extension:
     summary: how the second base extension finds its correction
-    values: [shenoy, kawamura]
+    values:
+      shenoy:
+      kawamura: {max_bits: 176}  # in wider bases the error of its estimate reaches 1
     ruled_out:
       bajard: it leaves an offset, and the second extension must be exact
       mrs: its digits come one after another, so the paper sets it aside (section 2.2)
