@@ -37,10 +37,7 @@ def test_the_default_design_follows_the_modulus(op, modulus, binding, design):
     assert not cell.refusal()
 
 
-@pytest.mark.parametrize(
-    "curve",
-    ["sm2", *(pytest.param(name, marks=pytest.mark.slow) for name in ("p256", "secp256k1"))],
-)
+@pytest.mark.parametrize("curve", ["sm2", "p256", "secp256k1"])
 def test_products_by_the_shape_of_the_prime(curve, target):
     assert_right(selecting.matrix(["hybrid"], ["mul", "sqr"], [curve], "compile"), target)
 

@@ -40,11 +40,11 @@ def test_the_default_design_follows_the_width(bits, design):
     ("spec", "bits"),
     [
         (PAIRED, 1024),
+        (f"{PAIRED},method=public", 1024),
+        (FP64, 1024),
         (TENSOR, 2048),
         pytest.param(PAIRED, 576, marks=pytest.mark.slow),
-        pytest.param(FP64, 1024, marks=pytest.mark.slow),
         pytest.param(TENSOR, 3072, marks=pytest.mark.slow),
-        pytest.param(f"{PAIRED},method=public", 1024, marks=pytest.mark.slow),
     ],
 )
 def test_powers_with_a_modulus_for_each_item(spec, bits, backend):
