@@ -7,7 +7,8 @@ import pandas as pd
 
 from limbench.analysis import speeds, units
 from limbench.analysis.plan import SELECTORS, Options
-from limbench.analysis.stored import records
+from limbench.analysis.stored import Run, newest, records
+from limbench.harness import counters
 from limbench.harness.store import KEY, Record
 
 Row = TypeVar("Row", bound=Record)
@@ -63,15 +64,27 @@ def fastest(
     return ordered.drop_duplicates(list(by))
 
 
-def unbounded(frame: pd.DataFrame, variants: Sequence[str], ops: Sequence[str]) -> pd.DataFrame:
-    """The rows of today's code on a GPU that have no ceiling. An empty list admits all."""
+def own_on_gpu(frame: pd.DataFrame, variants: Sequence[str], ops: Sequence[str]) -> pd.DataFrame:
+    """The rows of today's code on a GPU. An empty list admits all."""
 
     def is_wanted(row: Record) -> bool:
-        lacks = (row["origin"], row["device"]) == ("own", "gpu") and units.is_absent(row["ceiling"])
+        ours = (row["origin"], row["device"]) == ("own", "gpu")
         named = not variants or any(is_of(row["variant"], name) for name in variants)
-        return lacks and named and not row["stale"] and (not ops or row["op"] in ops)
+        return ours and named and not row["stale"] and (not ops or row["op"] in ops)
 
     return frame.loc[list(map(is_wanted, records(frame)))]
+
+
+def unbounded(frame: pd.DataFrame, variants: Sequence[str], ops: Sequence[str]) -> pd.DataFrame:
+    """Those of `own_on_gpu` that have no ceiling."""
+    return own_on_gpu(frame[frame["ceiling"].isna()], variants, ops)
+
+
+def unprofiled(runs: Sequence[Run], variants: Sequence[str], ops: Sequence[str]) -> pd.DataFrame:
+    """Those of `own_on_gpu`, among the runs' newest rows, that lack the full set of counters."""
+    frame, named = own_on_gpu(newest(runs), variants, ops), {run.name: run for run in runs}
+    counted = (named[row["run"]].counts_of(row)[1] for row in records(frame))
+    return frame.loc[[not counters.is_full(row) for row in counted]]
 
 
 def order_for(column: str) -> str:

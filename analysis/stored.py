@@ -188,8 +188,12 @@ def newest(runs: Iterable[Run]) -> pd.DataFrame:
     return pd.DataFrame(newest_rows(runs, Sources()), columns=list(NEWEST_COLUMNS))
 
 
+def runs_on(gpu: str, results: Path) -> list[Run]:
+    return [run for run in load_runs(results) if run.manifest["gpu"] == gpu]
+
+
 def newest_on(gpu: str, results: Path) -> pd.DataFrame:
-    return newest(run for run in load_runs(results) if run.manifest["gpu"] == gpu)
+    return newest(runs_on(gpu, results))
 
 
 def newest_rows(runs: Iterable[Run], sources: Sources) -> list[dict[str, Any]]:

@@ -82,8 +82,17 @@ class Subject:
         # The profiler runs it about ten times, so it gets the fewer waves of the round trip.
         # A cell whose launches are very long has none.
         batch = next(iter(outcome.timers_of(Figure.END_TO_END)), timer).batch
-        chain = max(timer.launch.chain, _MIN_CHAIN) if timer.problem.op.chained else 1
-        return cls(outcome.cell, batch, replace(timer.launch, chain=chain))
+        return cls.lengthened(outcome.cell, batch, timer.launch)
+
+    @classmethod
+    def lengthened(cls, cell: Cell, batch: int, launch: Launch) -> "Subject":
+        chain = max(launch.chain, _MIN_CHAIN) if cell.problem.op.chained else 1
+        return cls(cell, batch, replace(launch, chain=chain))
+
+
+def is_full(row: Record | None) -> bool:
+    """Whether a row of counters.csv was read with more than the instruction counts."""
+    return row is not None and "issue_pct" in row
 
 
 def profiler() -> Path:

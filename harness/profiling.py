@@ -17,18 +17,25 @@ from limbench.harness.store import Record
 NAME = "profile"
 
 
-def subjects_of(measurements: Iterable[Record]) -> list[Subject]:
+def subjects_of(measurements: Iterable[Record], *, full: bool = False) -> list[Subject]:
     """Each CUDA cell at its largest batch. The largest come first, so that the items made for one
-    serve the rest. None has a cap on occupancy, so that each can be repeated whole."""
+    serve the rest.
+
+    A cap on occupancy changes no instruction count, and without one a launch can be repeated
+    whole. So only the full set of counters is read under the timed launch's cap.
+    """
     found: dict[Cell, Subject] = {}
     for row in sorted(measurements, key=lambda row: -row["batch"]):
         if (cell := cell_of(row)) and cell.configuration.variant.on_gpu:
-            launch = Launch(int(row["chain"]), int(row["block_threads"]))
-            found.setdefault(cell, Subject(cell, int(row["batch"]), launch))
+            cap = int(row["blocks_per_sm"]) if full else 0
+            launch = Launch(int(row["chain"]), int(row["block_threads"]), cap)
+            found.setdefault(cell, Subject.lengthened(cell, int(row["batch"]), launch))
     return list(found.values())
 
 
-def make_run(subjects: Sequence[Subject], device: Gpu, results: Path) -> tuple[Path, list[Verdict]]:
+def make_run(
+    subjects: Sequence[Subject], device: Gpu, results: Path, *, full: bool = False
+) -> tuple[Path, list[Verdict]]:
     """Its directory, and the verdict on each build. It has no measurements."""
     counters.profiler()
     runs.require_writable(results)
@@ -39,7 +46,9 @@ def make_run(subjects: Sequence[Subject], device: Gpu, results: Path) -> tuple[P
         raise UsageError(built[0].detail)
     with gpu.reserved(device, alone=True, times_cpu=False):
         started = datetime.now(UTC)
-        rows = counters.profile(ready, device.arch, counters.INSTRUCTIONS)
+        rows = counters.profile(
+            ready, device.arch, counters.METRICS if full else counters.INSTRUCTIONS
+        )
 
     outcomes = [Outcome(verdict) for verdict in built]
     notes: list[str] = []

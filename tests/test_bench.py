@@ -205,3 +205,8 @@ def test_a_kernel_that_is_not_static_gets_its_ceiling_later(workdir, device):
     assert row["limiting_pipe"] == "multiplier"
     assert 0.5 < row["share_of_ceiling"] < 1
     assert "lacks a ceiling" in limbench("profile").stderr
+    assert "ceiling" in limbench("profile", "--full").stdout
+    (*_, run) = stored.load_runs(workdir / "results")
+    (seen,) = run.counters.values()
+    assert seen["multiplier_pct"] == pytest.approx(100 * row["share_of_ceiling"], abs=10)
+    assert "lacks counters" in limbench("profile", "--full").stderr

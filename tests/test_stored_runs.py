@@ -5,7 +5,8 @@ import json
 import pytest
 
 from limbench.analysis import comparison, selection, stored
-from limbench.harness import profiling, store
+from limbench.harness import counters, profiling, store
+from limbench.harness.abi import Launch
 from support import ROOT, copy_variant, limbench
 
 RUNS = [run for run in stored.load_runs(ROOT / "results") if run.rates]
@@ -114,6 +115,37 @@ def test_counters_serve_every_run_of_the_same_code(tmp_path, other_code):
     for opened in (stored.open_run(bare), max(stored.load_runs(tmp_path), key=lambda r: r.name)):
         ceilings = [row["ceiling"] for row in own_rows(opened) if row["ceiling"] > 0]
         assert ceilings == ([] if other_code else [row["ceiling"] for row in own_rows(run)])
+
+
+def test_a_full_profile_repeats_each_timed_launch_that_lacks_counters():
+    run = next(run for run in RUNS if run.manifest["name"] == "lanes")
+    alone = stored.Run(run.directory)
+    rows = stored.records(selection.unprofiled([alone], ["cgbn-style", "cios"], ["mul"]))
+    assert {row["variant"].partition(":")[0] for row in rows} == {"cgbn-style", "cios"}
+    assert min(row["chain"] for row in rows) < 512
+    assert any(row["blocks_per_sm"] for row in rows)
+    launches = {
+        tuple(each.cell.key.values()): each.launch
+        for each in profiling.subjects_of(rows, full=True)
+    }
+    assert launches == {
+        stored.key_of(row): Launch(
+            max(512, row["chain"]), row["block_threads"], row["blocks_per_sm"]
+        )
+        for row in rows
+    }
+
+
+def test_instruction_counts_alone_are_no_full_profile(tmp_path, field):
+    def counts_alone(name, text):
+        if name != "counters.csv":
+            return text
+        kept = [*store.KEY, "operations", "executed", *counters.INSTRUCTIONS]
+        return field.table(name).filter(kept).to_csv(index=False)
+
+    partial = altered(field, tmp_path / "gpu" / "partial", counts_alone)
+    assert selection.unprofiled([field], [], []).empty
+    assert len(selection.unprofiled([partial], [], [])) == len(own_rows(field))
 
 
 def test_comparing_two_runs(tmp_path, field):

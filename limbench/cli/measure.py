@@ -110,6 +110,10 @@ def profile(
     ] = None,
     op: options.Ops = None,
     results: options.Results = options.RESULTS,
+    full: Annotated[
+        bool,
+        typer.Option("--full", help="Read all that `bench --profile` does, wherever it is absent."),
+    ] = False,
 ) -> None:
     """Count the executed instructions of this GPU's stored measurements that have no ceiling.
 
@@ -123,11 +127,15 @@ def profile(
     for name in variants or []:
         catalog.select(name)
     device = gpu.require("Counters are read on the GPU that was measured.")
-    lacking = selection.unbounded(stored.newest_on(device.name, results), variants or [], ops)
-    if not (subjects := profiling.subjects_of(stored.records(lacking))):
-        say(f"No such measurement of {device.name} under {results} lacks a ceiling.")
+    runs = stored.runs_on(device.name, results)
+    if full:
+        lacking, what = selection.unprofiled(runs, variants or [], ops), "counters"
+    else:
+        lacking, what = selection.unbounded(stored.newest(runs), variants or [], ops), "a ceiling"
+    if not (subjects := profiling.subjects_of(stored.records(lacking), full=full)):
+        say(f"No such measurement of {device.name} under {results} lacks {what}.")
         return
-    directory, verdicts = profiling.make_run(subjects, device, results)
+    directory, verdicts = profiling.make_run(subjects, device, results, full=full)
     frame = stored.newest_on(device.name, results)
     counted = stored.Run(directory).counters
     shown = frame[[stored.key_of(row) in counted for row in stored.records(frame)]]
