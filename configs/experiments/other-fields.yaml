@@ -3,3 +3,4 @@ matrices:
   - {variants: [special], ops: [mul, sqr], params: [sm2, p256, secp256k1]}
   - {variants: [rns, fp32], ops: mul, params: rand256}
   - {variants: [rns], ops: mul, params: [rand1024, rand2048]}
+  - {variants: [twin], ops: [mul, sqr], params: rand256}
