@@ -26,6 +26,10 @@ mixes:
   - 4 DFMA + 4 IADD3 + SHFL
   - FFMA + IADD3
   - IMAD.WIDE + IMMA
+  - IMMA + 2 IADD3
+  - IMMA + 4 IADD3
+  - IMMA + 4 IMAD + 4 IADD3
+  - IMMA + 8 FFMA
 
 # Zheng's Figure 3: the multiplications of a 256-bit product, with ever more additions. His 128
 # instructions give a half each; 64 wide ones do the same work today.

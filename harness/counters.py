@@ -55,7 +55,9 @@ _HAVE = {"fmaheavy": range(86, 1000), "op_imma": range(100)}
 """The generations that know the metrics with this in their names."""
 _TIME_LIMIT = 600.0
 _MIN_CHAIN = 512
-"""Long enough that loading and storing an item are under 1% of what is counted."""
+"""Long enough that loading and storing an item are seldom 1% of what is counted."""
+_SHORT_CHAIN = 2
+"""One whole trip of any chain's loop."""
 
 MISSING = (
     "Nsight Compute (ncu) was not found. It comes with NVIDIA's CUDA toolkit: "
@@ -129,12 +131,37 @@ def profile(
 
     rows: list[Record] = []
     for subject, found in zip([*plain, *capped], launches, strict=True):
-        if "warp_instructions" not in found:
-            raise UsageError(f"Nsight Compute reported no instruction count for {subject.cell}")
         count = subject.batch * subject.launch.chain
-        executed = 32 * found["warp_instructions"] / count
+        executed = 32 * _warp_instructions(subject, found) / count
         rows.append({**subject.cell.key, "operations": count, "executed": executed, **found})
-    return rows
+    return _with_chains_alone([*plain, *capped], rows, arch)
+
+
+def _with_chains_alone(
+    subjects: Sequence[Subject], rows: Sequence[Record], arch: str
+) -> list[Record]:
+    """Adds what one more step of a chain executes, which is what a static count claims.
+
+    The same launch with a short chain has the same set-up, loads and stores.
+    """
+    chained = [i for i, subject in enumerate(subjects) if subject.launch.chain > _SHORT_CHAIN]
+    short = [
+        replace(subjects[i], launch=Launch(_SHORT_CHAIN, subjects[i].launch.block_threads))
+        for i in chained
+    ]
+    extended = list(rows)
+    counts = _read_whole(short, arch, [METRICS["warp_instructions"]])
+    for i, found in zip(chained, counts, strict=True):
+        steps = subjects[i].batch * (subjects[i].launch.chain - _SHORT_CHAIN)
+        more = rows[i]["warp_instructions"] - _warp_instructions(subjects[i], found)
+        extended[i] = {**rows[i], "executed_in_chain": 32 * more / steps}
+    return extended
+
+
+def _warp_instructions(subject: Subject, found: Mapping[str, float]) -> float:
+    if "warp_instructions" not in found:
+        raise UsageError(f"Nsight Compute reported no instruction count for {subject.cell}")
+    return found["warp_instructions"]
 
 
 def _read_whole(

@@ -10,6 +10,7 @@ from limbench.harness.abi import Kernel, Launch, Request
 from limbench.harness.build import Recipe, build
 from limbench.harness.documents import read_yaml
 from limbench.harness.judge import pack
+from limbench.harness.numbers import Words
 from limbench.harness.progress import in_parallel
 from limbench.harness.sass.counts import count_kernel
 from limbench.harness.session import Session
@@ -126,27 +127,30 @@ def measure(arch: str) -> list[dict[str, object]]:
         for recipe, batch in libraries.items():
             worker.load(recipe)
             for probe in batch:
-                threads = 32 if probe.latency else 1024
-                cycles = _cycles(worker, probe, threads) / (_TRIPS * probe.groups_in_a_trip)
-                rows.append(
-                    {
-                        "mix": probe.mix,
-                        "figure": "latency_cycles" if probe.latency else "groups_per_clock_per_sm",
-                        "value": cycles if probe.latency else threads / cycles,
-                        "verified": proofs[probe][0],
-                        "loop": proofs[probe][1],
-                    }
+                verified, loop = proofs[probe]
+                rows += (
+                    {"mix": probe.mix, "figure": name, "value": value}
+                    | {"verified": verified, "loop": loop}
+                    for name, value in _figures(worker, probe).items()
                 )
     return rows
 
 
-def _cycles(worker: Worker, probe: Probe, threads: int) -> float:
+def _figures(worker: Worker, probe: Probe) -> dict[str, float]:
+    threads = 32 if probe.latency else 1024
     seeds = pack([(2654435761 * i % (1 << 32) | 1,) for i in range(threads)], [1])
     launches = [(seeds, Launch(_TRIPS, threads))] * (1 + _ROUNDS)
-    request = Request(probe.symbol, {}, [1], [1, 1, 1], threads)
-    spans = []
-    for result in worker.call(Session.compute, request, launches)[1:]:
-        # From the first start to the last end, on a counter that may wrap.
-        starts, ends = ((each - result.columns[0][0]).view("<i4") for each in result.columns[:2])
-        spans.append(int(ends.max()) - int(starts.min()))
-    return median(spans)
+    request = Request(probe.symbol, {}, [1], [1] * 5, threads)
+    results = worker.call(Session.compute, request, launches)[1:]
+    spans = [(_span(*each.columns[:2]), _span(*each.columns[2:4])) for each in results]
+    cycles = median(ticks for ticks, _ in spans) / (_TRIPS * probe.groups_in_a_trip)
+    if probe.latency:
+        return {"latency_cycles": cycles}
+    megahertz = median(1e3 * ticks / max(1, nanoseconds) for ticks, nanoseconds in spans)
+    return {"groups_per_clock_per_sm": threads / cycles, "clock_mhz": megahertz}
+
+
+def _span(starts: Words, ends: Words) -> int:
+    """From the first start to the last end, on a counter that may wrap."""
+    first, last = ((each - starts[0]).view("<i4") for each in (starts, ends))
+    return int(last.max()) - int(first.min())

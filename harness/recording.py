@@ -148,6 +148,7 @@ def manifest(
         "gpu": name_of(gpu),
         "arch": gpu and gpu.arch,
         "multiprocessors": gpu and gpu.multiprocessors,
+        "threads_per_multiprocessor": gpu and gpu.threads_per_multiprocessor,
         "driver": gpu and Sensors().driver_version(),
         "toolkit": toolkit or None,
         "cpu": _cpu(),

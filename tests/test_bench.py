@@ -210,3 +210,11 @@ def test_a_kernel_that_is_not_static_gets_its_ceiling_later(workdir, device):
     (seen,) = run.counters.values()
     assert seen["multiplier_pct"] == pytest.approx(100 * row["share_of_ceiling"], abs=10)
     assert "lacks counters" in limbench("profile", "--full").stderr
+
+
+def test_a_step_executes_its_static_count_whatever_the_set_up_costs(workdir, device):
+    limbench("bench", "rns", "--params", "rand256", "--profile")
+    (run,) = stored.load_runs(workdir / "results")
+    ((key, seen),) = run.counters.items()
+    assert seen["executed_in_chain"] == pytest.approx(run.sass[key]["total"], rel=1e-3)
+    assert seen["executed"] > seen["executed_in_chain"]

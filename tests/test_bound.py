@@ -97,3 +97,19 @@ def test_register_reads_by_bank_and_reuse():
     assert cycles == 10 * (3 + 1 + 3 + 1 + 2)
     limits = bound.bound({"IADD3": 64}, RATES, read_cycles=256)
     assert (limits.floor, limits.predicted) == (1, 2)
+
+
+def test_a_matrix_instruction_reads_ten_registers():
+    text = """.section .text.k
+        /*0000*/ IMMA.16832.U8.U8 R4, R8.reuse.ROW, R2.COL, R4 ;
+        /*0010*/ IMMA.16832.U8.U8 R12, R8.ROW, R2.COL, RZ ;"""
+    first, second = listing.parse(text, "x")[0].instructions
+    assert banks.read_cycles([(first, 1)]) == 5
+    assert banks.read_cycles([(first, 1), (second, 1)]) == 5 + 1
+
+
+def test_a_stall_is_read_from_the_machine_code():
+    text = """.section .text.k
+        /*0000*/ IMAD.WIDE.U32 R4, P0, R25, R2, RZ ; /* 0x0000000219047225 */
+                                                     /* 0x000fc800078000ff */"""
+    assert listing.parse(text, "x")[0].instructions[0].stall == 4

@@ -1,8 +1,8 @@
 // Times a mix of instructions on one multiprocessor, in its own clock cycles.
 //
 // A probe is an operation behind the ABI. Its items are the threads of one block, its chain is the
-// number of trips, and its results are the clock before and after, and a digest that keeps the
-// work alive.
+// number of trips, and its results are the clock before and after, the time before and after, and
+// a digest that keeps the work alive.
 #pragma once
 
 #include <array>
@@ -42,7 +42,7 @@ struct ProbeKernel : KernelTraits<1> {
 
   LIMBENCH_DEVICE void run(const Item<1>& item, Shares... shares) const {
     ptx::sync_block();
-    const u32 start = clock();
+    const u32 start_time = ptx::nanoseconds(), start = clock();
     u32 left = trips;
 #pragma unroll 1
     do {
@@ -50,8 +50,10 @@ struct ProbeKernel : KernelTraits<1> {
       for (int slot = 0; slot < kSlots; ++slot) (shares.fill(slot, kSlots), ...);
     } while (--left != 0);
     item.output(1)[0] = clock();
+    item.output(3)[0] = ptx::nanoseconds();
     item.output(0)[0] = start;
-    item.output(2)[0] = (shares.digest() ^ ...);
+    item.output(2)[0] = start_time;
+    item.output(4)[0] = (shares.digest() ^ ...);
     item.finish(LIMBENCH_ITEM_OK);
   }
 };
@@ -65,7 +67,7 @@ class Probe : public Job {
   static constexpr std::array<limbench_kernel, 1> kKernels = {kernel_info<Kernel>(kName, 1)};
 
   explicit Probe(const limbench_request& request) : Job(request) {
-    require_columns(request, {1}, {1, 1, 1});
+    require_columns(request, {1}, {1, 1, 1, 1, 1});
   }
 
  private:

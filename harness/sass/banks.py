@@ -12,6 +12,8 @@ from limbench.harness.sass.listing import Instruction
 
 _REGISTER = re.compile(r"(?<![U\w])R(\d+)")
 _PREDICATE = re.compile(r"!?U?P(\d+|T)")
+_MATRICES = {"16832": (4, 2, 4), "16816": (2, 1, 4)}
+"""The registers of A, B and C in a lane, for the shapes larger than m8n8k16."""
 
 
 def read_cycles(lines: Iterable[tuple[Instruction, int]]) -> int:
@@ -27,10 +29,17 @@ def read_cycles(lines: Iterable[tuple[Instruction, int]]) -> int:
         for slot, index in enumerate(values if "SETP" in instruction.mnemonic else values[1:]):
             if match := _REGISTER.search(instruction.operands[index]):
                 register, place = int(match[1]), (kind.partition(".")[0], slot)
-                is_pair = kind == "DFMA" or (kind == "IMAD.WIDE" and slot == 2)
                 if cached.get(place) != register:
-                    read |= {register, register + is_pair}
+                    read |= {*range(register, register + _width(instruction.opcode, slot))}
                 cached[place] = register if index in instruction.reused else None
         odd = sum(register % 2 for register in read)
         cycles += times * max(1, odd, len(read) - odd)
     return cycles
+
+
+def _width(opcode: str, slot: int) -> int:
+    """The registers of a source operand."""
+    kind = kind_of(opcode)
+    if kind == "IMMA":
+        return _MATRICES.get(opcode.split(".")[1], (1, 1, 2))[slot]
+    return 2 if kind == "DFMA" or (kind == "IMAD.WIDE" and slot == 2) else 1

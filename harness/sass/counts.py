@@ -43,6 +43,11 @@ class Counted:
         return sum(times for each, times in self.lines() if kinds.multiplies(each)) / self.steps
 
     @property
+    def stall_cycles(self) -> float:
+        """The least time of one operation for a warp that is alone."""
+        return sum(times * max(1, each.stall) for each, times in self.lines()) / self.steps
+
+    @property
     def sass_hash(self) -> str:
         """Of the machine code, so that it does not depend on the disassembler."""
         return sources.digest(each.encoding for each in self.function.instructions)
@@ -94,6 +99,7 @@ def count(cell: Cell, arch: str, kernel: Kernel | None = None) -> tuple[dict[str
         "lanes": kernel.lanes,
         **scaled(kernel.lanes),
         "per_lane": scaled(1),
+        "stall_cycles": _tidy(counted.stall_cycles),
         "registers": used.registers,
         "spill_bytes": used.spill_bytes,
         "stack_bytes": used.stack_bytes,

@@ -6,6 +6,13 @@
 
 namespace limbench::ptx {
 
+// The low word of a timer that runs at the same rate whatever the clock does.
+LIMBENCH_DEVICE u32 nanoseconds() {
+  u32 r;
+  asm volatile("mov.u32 %0, %%globaltimer_lo;" : "=r"(r));
+  return r;
+}
+
 LIMBENCH_DEVICE u32 lop3_majority(u32 a, u32 b, u32 c) {
   u32 r;
   asm volatile("lop3.b32 %0, %1, %2, %3, 0xe8;" : "=r"(r) : "r"(a), "r"(b), "r"(c));
