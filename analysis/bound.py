@@ -1,17 +1,20 @@
 """The bound model: what a kernel's instructions allow, given what the pipes were measured to do.
 
-Nothing here is fitted to a variant. Its only inputs are instruction counts and the probes' rates.
+Nothing here is fitted to a variant. Its only inputs are the machine code, the shape of the launch
+and the probes' figures.
 """
 
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from math import isnan, nan
+from math import ceil, isnan, nan
 from statistics import median
 
+from limbench.harness.gpu import warps_that_fit
 from limbench.harness.pipes import parse_mix
 from limbench.harness.sass.kinds import OTHER, kind_of
+from limbench.harness.store import Record
 
 PIPES = {
     "multiplier": ("IMAD.WIDE", "IMAD"),
@@ -24,6 +27,8 @@ PIPES = {
 ISSUE, READS = "issue", "register reads"
 _ISSUED_PER_CLOCK = 4 * 32
 """Each of a multiprocessor's four schedulers issues for one warp in a clock."""
+_CROWDED_MATRIX = "IMMA + 8 FFMA"
+"""FFMA can fill every issue slot, so this probe shows how many an IMMA leaves."""
 
 
 @dataclass(frozen=True)
@@ -80,7 +85,50 @@ def bound(
     if "SHFL" in used:
         mixed += kinds["SHFL"] * _shuffle_cost(tuple(rates.items()))
     reading = read_cycles / _ISSUED_PER_CLOCK
-    return Bound(busy, reading, max(*busy.values(), mixed, reading))
+    issuing = busy[ISSUE] + kinds.get("IMMA", 0) * _held_by_matrix(rates)
+    return Bound(busy, reading, max(*busy.values(), mixed, reading, issuing))
+
+
+def _held_by_matrix(rates: Mapping[str, float]) -> float:
+    """How long an IMMA keeps its scheduler from issuing, beyond its own slot."""
+    if _CROWDED_MATRIX not in rates:
+        return 0
+    return 1 / rates[_CROWDED_MATRIX] - sum(_group(_CROWDED_MATRIX).values()) / _ISSUED_PER_CLOCK
+
+
+def among_warps(busy: float, alone: float, warps: float) -> float:
+    """The time for one operation, when so many warps share each scheduler.
+
+    An operation keeps the scheduler and its pipes for `busy`, and takes `alone` if nothing else
+    runs. That is a closed queue with one server, which mean value analysis solves. Many warps
+    give `busy`, and one gives `alone`.
+    """
+    away, queued, rates = max(0.0, alone - busy), 0.0, [0.0]
+    for count in range(1, ceil(warps) + 1):
+        visit = busy * (1 + queued)
+        rates.append(count / (visit + away))
+        queued = rates[-1] * visit
+    return 1 / (rates[-1] - (ceil(warps) - warps) * (rates[-1] - rates[-2]))
+
+
+def time_alone(sass: Record) -> float:
+    """For an operation, if each scheduler has one warp."""
+    return float((sass["stall_cycles"] + sass["wait_cycles"]) * sass["lanes"] / _ISSUED_PER_CLOCK)
+
+
+def resident_warps(row: Record, sass: Record, manifest: Record) -> float:
+    """On each scheduler, as far as registers, the launch and the batch allow."""
+    in_block = max(1, row["block_threads"] / 32)
+    room = min(4 * warps_that_fit(sass["registers"]), manifest["threads_per_multiprocessor"] / 32)
+    blocks = min(max(1, room // in_block), row["blocks_per_sm"] or room)
+    offered = row["batch"] * sass["lanes"] / 32 / manifest["multiprocessors"]
+    return float(min(blocks * in_block, offered) / 4)
+
+
+def clock_share(kinds: Mapping[str, float], clocks: Mapping[str, float]) -> float:
+    """A multiprocessor may slow its clock for the tensor cores, and no sensor shows it."""
+    known = kinds.get("IMMA") and {"IMMA", "IMAD"} <= clocks.keys()
+    return min(1.0, clocks["IMMA"] / clocks["IMAD"]) if known else 1.0
 
 
 @lru_cache(maxsize=64)

@@ -109,11 +109,11 @@ class Evidence:
         return next((run for run in reversed(self.runs) if run.rates), None)
 
     def probe(self, mix: str, column: str = "rate") -> float | None:
-        """`rate` in groups a clock, `interval` in cycles of one scheduler, or `latency`."""
+        """`rate` in groups a clock, `interval` in cycles of one scheduler, `latency` or `clock`."""
         if self.probed is None:
             return None
-        if column == "latency":
-            return self.probed.latencies.get(mix)
+        if column in ("latency", "clock"):
+            return (self.probed.latencies if column == "latency" else self.probed.clocks).get(mix)
         rate = self.probed.rates.get(mix)
         return 128 / rate / sum(parse_mix(mix).values()) if rate and column == "interval" else rate
 

@@ -113,6 +113,7 @@ def pipes(evidence: Evidence, _options: Options) -> Table:
                 "groups a clock an SM": units.digits(evidence.probe(mix, "rate")),
                 "cycles an instruction a scheduler": units.digits(evidence.probe(mix, "interval")),
                 "latency in cycles": units.digits(evidence.probe(mix, "latency")),
+                "clock in MHz": units.digits(evidence.probe(mix, "clock")),
             }
             for mix in (evidence.probed.rates if evidence.probed else {})
             if not mix.startswith("64 ")  # Zheng's sweeps have their own figure
@@ -127,8 +128,11 @@ def counters(evidence: Evidence, options: Options) -> Table:
         sass, seen = evidence.run_of(row).counts_of(row)
         if seen is None:
             continue
-        static = sass["total"] if sass and sass["static"] else None
-        excess = f"{100 * (seen['executed'] / static - 1):+.1f}%" if static else units.ABSENT
+        # An operation without a chain is several kernels, of which only one is walked.
+        static = sass["total"] if sass and sass["static"] and row["chain"] > 1 else None
+        in_chain = seen.get("executed_in_chain")
+        step = seen["executed"] if units.is_absent(in_chain) else in_chain
+        excess = f"{100 * (step / static - 1):+z.1f}%" if static else units.ABSENT
         stalls = {
             name.removeprefix("stall_").replace("_", " "): value
             for name, value in seen.items()
@@ -140,8 +144,9 @@ def counters(evidence: Evidence, options: Options) -> Table:
                 "op": row["op"],
                 "params": units.short(row["params"]),
                 "static": units.count(static),
-                "executed": units.count(seen["executed"]),
+                "executed": units.count(step),
                 "difference": excess,
+                "with set-up": units.count(seen["executed"]),
                 **{
                     title: units.percent(seen.get(name, float("nan")) / 100)
                     for title, name in _COUNTER_SHARES.items()

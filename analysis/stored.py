@@ -97,6 +97,10 @@ class Run(store.Run):
     def latencies(self) -> dict[str, float]:
         return self._probes("latency_cycles")
 
+    @cached_property
+    def clocks(self) -> dict[str, float]:
+        return self._probes("clock_mhz")
+
     def _probes(self, figure: str) -> dict[str, float]:
         """Only those that were proved to run what they name."""
         rows = records(self.table("pipes.csv"))
@@ -138,10 +142,11 @@ class Run(store.Run):
         found: dict[str, object]
         # Code that shuffles within part of a warp may take paths that the static count leaves out.
         refuted = sass and counters and abs(counters["executed"] / sass["total"] - 1) > 0.05
-        if sass and sass["static"] and not refuted:
-            found = {"instructions": sass["total"]}
-            kinds = bound.by_kind(sass["opcodes"])
-            limits = bound.bound(kinds, self.rates, sass["register_read_cycles"])
+        walked = sass if sass and sass["static"] and not refuted else None
+        if walked:
+            found = {"instructions": walked["total"]}
+            kinds = bound.by_kind(walked["opcodes"])
+            limits = bound.bound(kinds, self.rates, walked["register_read_cycles"])
         elif counters:
             found = {"instructions": counters["executed"]}
             # The walked code stands for the executed code in its reads for each instruction.
@@ -153,13 +158,17 @@ class Run(store.Run):
         if limits is None or pd.isna(row["sm_clock_mhz"]):
             return found
         clocks_per_s = row["sm_clock_mhz"] * 1e6 * self.manifest["multiprocessors"]
+        expected = limits.predicted
+        if walked and "wait_cycles" in walked:  # older runs have no schedule
+            warps = bound.resident_warps(row, walked, self.manifest)
+            expected = bound.among_warps(expected, bound.time_alone(walked), warps)
         times = {**limits.busy, bound.READS: limits.reading}
         share = {pipe: busy * row["ops_per_s"] / clocks_per_s for pipe, busy in times.items()}
         return found | {
             "limiting_pipe": limits.limiting_pipe,
             "ceiling": clocks_per_s / limits.floor,
             "share_of_ceiling": share[limits.limiting_pipe],
-            "predicted": clocks_per_s / limits.predicted,
+            "predicted": clocks_per_s * bound.clock_share(kinds, self.clocks) / expected,
             **{f"busy_{pipe}": value for pipe, value in share.items()},
         }
 

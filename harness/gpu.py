@@ -31,9 +31,13 @@ class Gpu:
     threads_per_multiprocessor: int
 
     def resident_threads(self, registers: int) -> int:
-        """Each of four schedulers has 16,384 registers, and hands them out in eights."""
-        warps = 16384 // (32 * -(-registers // 8) * 8)
-        return self.multiprocessors * min(self.threads_per_multiprocessor, 4 * 32 * warps)
+        threads = 4 * 32 * warps_that_fit(registers)
+        return self.multiprocessors * min(self.threads_per_multiprocessor, threads)
+
+
+def warps_that_fit(registers: int) -> int:
+    """Each of four schedulers has 16,384 registers, and hands them out in eights."""
+    return 16384 // (32 * -(-registers // 8) * 8)
 
 
 def slug(name: str) -> str:

@@ -5,7 +5,7 @@ import pytest
 from limbench.analysis import bound
 from limbench.harness import counters
 from limbench.harness.errors import UsageError
-from limbench.harness.sass import banks, listing
+from limbench.harness.sass import banks, listing, schedule
 
 RATES = {"IMAD.WIDE": 32, "IMAD": 64, "IADD3": 64, "IMAD.WIDE + 2 IADD3": 20}
 
@@ -108,8 +108,49 @@ def test_a_matrix_instruction_reads_ten_registers():
     assert banks.read_cycles([(first, 1), (second, 1)]) == 5 + 1
 
 
+def test_a_lone_warp_stalls_and_waits_as_its_control_bits_say():
+    def line(stall, written=7, awaited=0):
+        control = (stall | written << 5 | 7 << 8 | awaited << 11) << 41
+        return listing.Instruction(0, None, "NOP", (), None, encoding=f"{0:016x}{control:016x}"), 10
+
+    code = [line(2, written=3), line(4), line(0, awaited=1 << 2), line(5, awaited=1 << 3)]
+    assert schedule.stalls_and_waits(code) == (10 * (2 + 4 + 1 + 5), 10 * (26 - 7))
+
+
 def test_a_stall_is_read_from_the_machine_code():
     text = """.section .text.k
         /*0000*/ IMAD.WIDE.U32 R4, P0, R25, R2, RZ ; /* 0x0000000219047225 */
                                                      /* 0x000fc800078000ff */"""
-    assert listing.parse(text, "x")[0].instructions[0].stall == 4
+    (instruction,) = listing.parse(text, "x")[0].instructions
+    assert schedule.stalls_and_waits([(instruction, 1)]) == (4, 0)
+
+
+def test_more_warps_hide_more_latency():
+    times = [bound.among_warps(10, 30, warps) for warps in (0.25, 1, 2, 16)]
+    assert times == pytest.approx([4 * 30, 30, (30 + 10 * 10 / 30) / 2, 10])
+    assert bound.among_warps(10, 8, 1) == 10
+
+
+@pytest.mark.parametrize(
+    ("registers", "threads", "cap", "batch", "warps"),
+    [
+        (255, 64, 0, 10**6, 2),
+        (88, 256, 0, 10**6, 4),  # five would fit, but not in whole blocks
+        (16, 256, 0, 10**6, 16),
+        (16, 128, 3, 10**6, 3),
+        (16, 128, 0, 80, 0.5),
+    ],
+)
+def test_what_limits_the_resident_warps(registers, threads, cap, batch, warps):
+    row = {"block_threads": threads, "blocks_per_sm": cap, "batch": batch}
+    device = {"multiprocessors": 10, "threads_per_multiprocessor": 2048}
+    assert bound.resident_warps(row, {"registers": registers, "lanes": 8}, device) == warps
+
+
+def test_a_matrix_instruction_holds_its_scheduler_and_slows_the_clock():
+    rates = {"IMMA": 128 / 6, "FFMA": 128, "IMMA + 8 FFMA": 128 / 13}
+    limits = bound.bound({"IMMA": 128, "other": 10 * 128}, rates)
+    assert (limits.floor, limits.predicted) == pytest.approx((11, 5 + 10))
+    clocks = {"IMAD": 2000, "IMMA": 1800}
+    assert [bound.clock_share({kind: 1}, clocks) for kind in clocks] == [1, 0.9]
+    assert bound.clock_share({"IMMA": 1}, {}) == 1

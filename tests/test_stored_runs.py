@@ -5,12 +5,12 @@ import json
 import pytest
 
 from limbench.analysis import comparison, selection, stored
-from limbench.harness import counters, profiling, store
+from limbench.harness import catalog, counters, profiling, store
 from limbench.harness.abi import Launch
 from support import ROOT, copy_variant, limbench
 
 RUNS = [run for run in stored.load_runs(ROOT / "results") if run.rates]
-TUNED = ("sos", "dpf", "cgbn-style", "special", "hybrid")
+TUNED = ("sos", "dpf", "cgbn-style", "special", "hybrid", "twin")
 each_run = pytest.mark.parametrize("run", RUNS, ids=lambda run: run.name)
 
 
@@ -48,14 +48,18 @@ def test_every_cuda_kernel_has_a_ceiling_and_no_speed_exceeds_it():
     assert [row["variant"] for row in bounded if row["share_of_ceiling"] > 1] == []
 
 
-@each_run
-def test_static_counts_agree_with_executed_ones(run):
-    if not run.counters:
-        pytest.skip("this run was made without counters")
-    for key in map(stored.key_of, own_rows(run)):
-        if run.sass[key]["static"]:
-            executed = run.counters[key]["executed"]
-            assert executed == pytest.approx(run.sass[key]["total"], rel=0.02), key
+def test_every_straight_line_chain_executes_its_static_count():
+    confirmed = set()
+    for run in RUNS:
+        for row in own_rows(run):
+            sass, seen = run.counts_of(row)
+            if sass and sass["static"] and row["chain"] > 1:
+                assert seen, f"{stored.key_of(row)} has no executed count"
+                executed = seen.get("executed_in_chain", seen["executed"])
+                assert executed == pytest.approx(sass["total"], rel=0.02), stored.key_of(row)
+                confirmed.add(row["variant"].partition(":")[0])
+    fields = [catalog.select(name).variant for name in catalog.directories()]
+    assert {each.name for each in fields if each.on_gpu and "mul" in each.ops} <= confirmed
 
 
 def test_tuned_variants_are_predicted_within_15_percent():

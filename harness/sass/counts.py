@@ -10,7 +10,7 @@ from limbench.harness.abi import Kernel
 from limbench.harness.build import Recipe, build, recipe_for
 from limbench.harness.cells import Cell
 from limbench.harness.errors import UsageError
-from limbench.harness.sass import banks, disassemble, kept, kinds, trace
+from limbench.harness.sass import banks, disassemble, kept, kinds, schedule, trace
 from limbench.harness.sass.listing import Function, Instruction
 
 
@@ -41,11 +41,6 @@ class Counted:
     @property
     def multiplies(self) -> float:
         return sum(times for each, times in self.lines() if kinds.multiplies(each)) / self.steps
-
-    @property
-    def stall_cycles(self) -> float:
-        """The least time of one operation for a warp that is alone."""
-        return sum(times * max(1, each.stall) for each, times in self.lines()) / self.steps
 
     @property
     def sass_hash(self) -> str:
@@ -93,13 +88,15 @@ def count(cell: Cell, arch: str, kernel: Kernel | None = None) -> tuple[dict[str
             "opcodes": {opcode: _tidy(factor * each) for opcode, each in opcodes.items()},
         }
 
+    stalls, waits = schedule.stalls_and_waits(counted.lines())
     record = {
         **cell.key,
         "arch": arch,
         "lanes": kernel.lanes,
         **scaled(kernel.lanes),
         "per_lane": scaled(1),
-        "stall_cycles": _tidy(counted.stall_cycles),
+        "stall_cycles": _tidy(stalls / counted.steps),
+        "wait_cycles": _tidy(waits / counted.steps),
         "registers": used.registers,
         "spill_bytes": used.spill_bytes,
         "stack_bytes": used.stack_bytes,

@@ -36,11 +36,6 @@ class Instruction:
     def mnemonic(self) -> str:
         return self.opcode.partition(".")[0]
 
-    @property
-    def stall(self) -> int:
-        """The cycles for which the assembler holds the warp back after it: bits 105 to 108."""
-        return int(self.encoding[16:] or "0", 16) >> 41 & 15
-
     def __str__(self) -> str:
         guard = f"@{self.guard} " if self.guard else ""
         return f"{guard}{self.opcode} {', '.join(self.operands)}".rstrip()
