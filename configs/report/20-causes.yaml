@@ -52,7 +52,9 @@ exhibits:
     caption: The generic sos product, on each generation.
   counters:
     table: counters
-    caption: Nsight Compute's counters, and its executed count beside the static one.
+    caption: >-
+      Nsight Compute's counters, and its executed count beside the static one. The two executed
+      counts differ where a second, short chain was counted and subtracted.
   measurements:
     table: measurements
     caption: Every measured cell, with its ceiling and its predicted speed.
