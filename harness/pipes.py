@@ -17,6 +17,8 @@ from limbench.harness.session import Session
 from limbench.harness.worker import Worker
 
 _SOURCES = (paths.PACKAGE / "harness" / "probes").resolve()
+_CLOCKED = ("IMAD", "IMMA")
+"""The bound model compares the clock under these two."""
 _CHAINS = 4
 _MIN_INSTRUCTIONS_IN_A_TRIP = 512
 _TRIPS, _ROUNDS = 500, 5
@@ -29,6 +31,12 @@ _LOOP_CONTROL, _STRAY_SHARE = 3, 0.025
 class Probe:
     mix: str
     latency: bool = False
+    clock: bool = False
+
+    @property
+    def figure(self) -> str:
+        rate = "clock_mhz" if self.clock else "groups_per_clock_per_sm"
+        return "latency_cycles" if self.latency else rate
 
     @property
     def group(self) -> dict[str, int]:
@@ -45,7 +53,8 @@ class Probe:
     @property
     def symbol(self) -> str:
         words = re.sub(r"\W+", "_", self.mix)
-        return f"{'Latency' if self.latency else 'Rate'}_of_{words}_probe"
+        measured = "Latency" if self.latency else "Clock" if self.clock else "Rate"
+        return f"{measured}_of_{words}_probe"
 
 
 def parse_mix(mix: str) -> dict[str, int]:
@@ -63,6 +72,7 @@ def probes(arch: str) -> list[Probe]:
     every = [
         *map(Probe, [*alone, *keys["mixes"].texts(), *swept]),
         *(Probe(m, True) for m in alone),
+        *(Probe(m, clock=True) for m in _CLOCKED),
     ]
     return [probe for probe in every if arch != "sm_75" or "IMMA" not in probe.group]
 
@@ -78,7 +88,8 @@ def recipe_of(batch: list[Probe], arch: str) -> Recipe:
     classes = []
     for probe in batch:
         name, chains = probe.symbol, 1 if probe.latency else _CHAINS
-        lines.append(f'struct {name} {{ static constexpr const char* kName = "{name}"; }};')
+        lines.append(f'struct {name} {{ static constexpr const char* kName = "{name}";')
+        lines.append(f"static constexpr bool kOfClock = {str(probe.clock).lower()}; }};")
         shares = [
             f"Share<{opcode.replace('.', '_')}<{chains}>, {count * probe.groups_in_a_trip}>"
             for opcode, count in probe.group.items()
@@ -127,27 +138,28 @@ def measure(arch: str) -> list[dict[str, object]]:
         for recipe, batch in libraries.items():
             worker.load(recipe)
             for probe in batch:
-                verified, loop = proofs[probe]
-                rows += (
-                    {"mix": probe.mix, "figure": name, "value": value}
-                    | {"verified": verified, "loop": loop}
-                    for name, value in _figures(worker, probe).items()
+                rows.append(
+                    {
+                        "mix": probe.mix,
+                        "figure": probe.figure,
+                        "value": _value(worker, probe),
+                        "verified": proofs[probe][0],
+                        "loop": proofs[probe][1],
+                    }
                 )
     return rows
 
 
-def _figures(worker: Worker, probe: Probe) -> dict[str, float]:
+def _value(worker: Worker, probe: Probe) -> float:
     threads = 32 if probe.latency else 1024
     seeds = pack([(2654435761 * i % (1 << 32) | 1,) for i in range(threads)], [1])
     launches = [(seeds, Launch(_TRIPS, threads))] * (1 + _ROUNDS)
-    request = Request(probe.symbol, {}, [1], [1] * 5, threads)
-    results = worker.call(Session.compute, request, launches)[1:]
-    spans = [(_span(*each.columns[:2]), _span(*each.columns[2:4])) for each in results]
-    cycles = median(ticks for ticks, _ in spans) / (_TRIPS * probe.groups_in_a_trip)
-    if probe.latency:
-        return {"latency_cycles": cycles}
-    megahertz = median(1e3 * ticks / max(1, nanoseconds) for ticks, nanoseconds in spans)
-    return {"groups_per_clock_per_sm": threads / cycles, "clock_mhz": megahertz}
+    request = Request(probe.symbol, {}, [1], [1] * (5 if probe.clock else 3), threads)
+    results = [each.columns for each in worker.call(Session.compute, request, launches)[1:]]
+    if probe.clock:
+        return median(1e3 * _span(*each[:2]) / max(1, _span(*each[3:])) for each in results)
+    cycles = median(_span(*each[:2]) for each in results) / (_TRIPS * probe.groups_in_a_trip)
+    return cycles if probe.latency else threads / cycles
 
 
 def _span(starts: Words, ends: Words) -> int:

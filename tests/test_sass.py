@@ -147,7 +147,7 @@ def test_a_built_variant_answers_within_two_seconds():
 def test_the_probe_of_each_instruction_runs_it():
     alone = [p for p in pipes.probes("sm_90") if sum(p.group.values()) == 1 and not p.latency]
     recipe = pipes.recipe_of(alone, "sm_90")
-    assert len(alone) == 10
+    assert [probe.clock for probe in alone] == [False] * 10 + [True] * 2
     assert [probe.mix for probe in alone if not pipes.prove(recipe, probe)[0]] == []
 
 

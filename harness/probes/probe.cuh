@@ -1,11 +1,13 @@
 // Times a mix of instructions on one multiprocessor, in its own clock cycles.
 //
 // A probe is an operation behind the ABI. Its items are the threads of one block, its chain is the
-// number of trips, and its results are the clock before and after, the time before and after, and
-// a digest that keeps the work alive.
+// number of trips, and its results are the clock before and after, and a digest that keeps the
+// work alive. A probe of the clock also has the time before and after. The others do without, since
+// that moves their operands between the register banks, and a mix's rate by up to an eighth.
 #pragma once
 
 #include <array>
+#include <vector>
 
 #include "instructions.cuh"
 #include "limbench/runtime/export.hpp"
@@ -27,7 +29,7 @@ struct Share : Stream {
   }
 };
 
-// Name has kName, which is also the text by which the kernel is found.
+// Name has kName, which is also the text by which the kernel is found, and kOfClock.
 template <class Name, class... Shares>
 struct ProbeKernel : KernelTraits<1> {
   static constexpr int kMaxBlockThreads = 1024;
@@ -42,7 +44,9 @@ struct ProbeKernel : KernelTraits<1> {
 
   LIMBENCH_DEVICE void run(const Item<1>& item, Shares... shares) const {
     ptx::sync_block();
-    const u32 start_time = ptx::nanoseconds(), start = clock();
+    u32 start_time = 0;
+    if constexpr (Name::kOfClock) start_time = ptx::nanoseconds();
+    const u32 start = clock();
     u32 left = trips;
 #pragma unroll 1
     do {
@@ -50,10 +54,12 @@ struct ProbeKernel : KernelTraits<1> {
       for (int slot = 0; slot < kSlots; ++slot) (shares.fill(slot, kSlots), ...);
     } while (--left != 0);
     item.output(1)[0] = clock();
-    item.output(3)[0] = ptx::nanoseconds();
+    if constexpr (Name::kOfClock) {
+      item.output(4)[0] = ptx::nanoseconds();
+      item.output(3)[0] = start_time;
+    }
     item.output(0)[0] = start;
-    item.output(2)[0] = start_time;
-    item.output(4)[0] = (shares.digest() ^ ...);
+    item.output(2)[0] = (shares.digest() ^ ...);
     item.finish(LIMBENCH_ITEM_OK);
   }
 };
@@ -67,7 +73,7 @@ class Probe : public Job {
   static constexpr std::array<limbench_kernel, 1> kKernels = {kernel_info<Kernel>(kName, 1)};
 
   explicit Probe(const limbench_request& request) : Job(request) {
-    require_columns(request, {1}, {1, 1, 1, 1, 1});
+    require_columns(request, {1}, std::vector<u32>(Name::kOfClock ? 5 : 3, 1));
   }
 
  private:
