@@ -54,7 +54,8 @@ exhibits:
     table: counters
     caption: >-
       Nsight Compute's counters, and its executed count beside the static one. The two executed
-      counts differ where a second, short chain was counted and subtracted.
+      counts differ where a second, short chain was counted and subtracted. The L2 hit rate of a
+      kernel with next to no traffic is noise.
   measurements:
     table: measurements
     caption: Every measured cell, with its ceiling and its predicted speed.
