@@ -112,8 +112,10 @@ class Evidence:
         """`rate` in groups a clock, `interval` in cycles of one scheduler, `latency` or `clock`."""
         if self.probed is None:
             return None
-        if column in ("latency", "clock"):
-            return (self.probed.latencies if column == "latency" else self.probed.clocks).get(mix)
+        if column == "latency":
+            return self.probed.latencies.get(mix)
+        if column == "clock":
+            return self.probed.clocks.get(mix)
         rate = self.probed.rates.get(mix)
         return 128 / rate / sum(parse_mix(mix).values()) if rate and column == "interval" else rate
 

@@ -3,7 +3,8 @@
 import pytest
 
 from limbench.analysis import bound
-from limbench.harness import counters
+from limbench.harness import counters, selecting
+from limbench.harness.abi import Launch
 from limbench.harness.errors import UsageError
 from limbench.harness.sass import banks, listing, schedule
 
@@ -82,6 +83,24 @@ def test_the_kernels_of_one_launch_add_up():
 def test_no_counters_comes_with_the_cause(log, message):
     with pytest.raises(UsageError, match=message):
         counters.parse(log)
+
+
+def test_a_short_chain_takes_the_set_up_out_of_the_executed_count(monkeypatch):
+    def read(subjects, *_, **__):
+        """Each item sets up in 5120 instructions, and takes 100 for a step."""
+        counts = (each.batch * (5120 + 100 * each.launch.chain) for each in subjects)
+        return [{"warp_instructions": count / 32} for count in counts]
+
+    monkeypatch.setattr(counters, "_read", read)
+    mul, sqr, exp = selecting.matrix(["cios"], ["mul", "sqr", "exp"], ["rand256"], "run")
+    launches = {mul: Launch(1024, 128, 2), sqr: Launch(8, 128), exp: Launch(1, 128)}
+    subjects = [counters.Subject.lengthened(cell, 64, each) for cell, each in launches.items()]
+    rows = counters.profile(subjects, "sm_90")
+    assert {row["op"]: (row["executed"], row.get("executed_in_chain")) for row in rows} == {
+        "mul": (105, 100),
+        "sqr": (110, 100),
+        "exp": (5220, None),
+    }
 
 
 def test_register_reads_by_bank_and_reuse():

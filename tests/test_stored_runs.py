@@ -49,7 +49,7 @@ def test_every_cuda_kernel_has_a_ceiling_and_no_speed_exceeds_it():
 
 
 def test_every_straight_line_chain_executes_its_static_count():
-    confirmed = set()
+    confirmed, with_much_set_up = set(), set()
     for run in RUNS:
         for row in own_rows(run):
             sass, seen = run.counts_of(row)
@@ -57,7 +57,10 @@ def test_every_straight_line_chain_executes_its_static_count():
                 assert seen, f"{stored.key_of(row)} has no executed count"
                 executed = seen.get("executed_in_chain", seen["executed"])
                 assert executed == pytest.approx(sass["total"], rel=0.02), stored.key_of(row)
-                confirmed.add(row["variant"].partition(":")[0])
+                confirmed.add(name := row["variant"].partition(":")[0])
+                if seen["executed"] != pytest.approx(sass["total"], rel=0.02):
+                    with_much_set_up.add((name, row["op"], row["params"]))
+    assert with_much_set_up == {("rns", "mul", "rand2048")}
     fields = [catalog.select(name).variant for name in catalog.directories()]
     assert {each.name for each in fields if each.on_gpu and "mul" in each.ops} <= confirmed
 

@@ -30,16 +30,15 @@ def read_cycles(lines: Iterable[tuple[Instruction, int]]) -> int:
             if match := _REGISTER.search(instruction.operands[index]):
                 register, place = int(match[1]), (kind.partition(".")[0], slot)
                 if cached.get(place) != register:
-                    read |= {*range(register, register + _width(instruction.opcode, slot))}
+                    read |= {*range(register, register + _width(instruction, kind, slot))}
                 cached[place] = register if index in instruction.reused else None
         odd = sum(register % 2 for register in read)
         cycles += times * max(1, odd, len(read) - odd)
     return cycles
 
 
-def _width(opcode: str, slot: int) -> int:
+def _width(instruction: Instruction, kind: str, slot: int) -> int:
     """The registers of a source operand."""
-    kind = kind_of(opcode)
     if kind == "IMMA":
-        return _MATRICES.get(opcode.split(".")[1], (1, 1, 2))[slot]
+        return _MATRICES.get(instruction.opcode.split(".")[1], (1, 1, 2))[slot]
     return 2 if kind == "DFMA" or (kind == "IMAD.WIDE" and slot == 2) else 1
