@@ -139,10 +139,14 @@ def _from_file(node: Node) -> Params:
 
 @cache
 def _listed() -> dict[str, Params]:
-    found = {}
+    """Numbers that are listed twice go by their first name, so their measurements stay together."""
+    found: dict[str, Params] = {}
     for name, node in read_yaml(paths.CONFIGS / _FILE_NAME).entries().items():
         keys = _keys(node)
-        found[name] = replace(_extended(Params(name, keys["p"].integer()), keys), name=name)
+        p = keys["p"].integer()
+        first = next((known.name for known in found.values() if known.p == p), name)
+        params = _extended(Params(first, p), keys)
+        found[name] = replace(params, name=name) if len(params.numbers) > 1 else params
     return found
 
 

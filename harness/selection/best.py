@@ -77,9 +77,10 @@ class Best:
         preferred = "each" if bindings[0] is Binding.ITEM else "shared"
 
         def order(row: _Row) -> tuple[object, ...]:
-            name, rate = row.cells["params"], float(row.cells["ops_per_s"])
-            unlike = name != params.name, resolve(name).suffix != params.suffix
-            return row.cells["modulus"] != preferred, *unlike, name, -rate
+            # A modulus that was stored by its value may have gained a name since.
+            theirs, rate = resolve(row.cells["params"]), float(row.cells["ops_per_s"])
+            unlike = theirs.name != params.name, theirs.suffix != params.suffix
+            return row.cells["modulus"] != preferred, *unlike, theirs.name, -rate
 
         rows = (row for row in self._rows(op) if row.words == words_for(params.bits))
         for row in sorted(rows, key=order):
