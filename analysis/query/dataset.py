@@ -12,7 +12,7 @@ from limbench.analysis.query.plan import Options
 from limbench.analysis.query.selection import best, order_for, select
 from limbench.analysis.runs.staleness import Sources
 from limbench.analysis.runs.stored import NEWEST_COLUMNS, Run, load_runs, newest_rows
-from limbench.analysis.tables import blocks, speeds, sustained, units
+from limbench.analysis.tables import blocks, speeds, sustained, tasks, units
 from limbench.harness.store import NO_GPU, Record
 from limbench.harness.store.hardware import parse_mix
 from limbench.harness.support.errors import one_of
@@ -78,6 +78,7 @@ class Dataset:
         self.everywhere = newest_rows(on_gpus, sources)
         """The newest measurements on every GPU."""
         self.blocks = blocks.newest(self.runs, sources)
+        self.tasks = tasks.newest(self.runs, sources)
         self.sustained = sustained.newest(self.runs, sources)
 
     @property
@@ -145,7 +146,7 @@ class Dataset:
             return (
                 "There is no stored run yet, and so no speed. On a GPU, `limbench run` makes one."
             )
-        shown = {row["run"] for row in self._rows}
+        shown = {row["run"] for row in [*self._rows, *self.tasks]}
         shown |= {run.name for run in self.runs if blocks.FILE_NAME in run.manifest["files"]}
         used = [run for run in self.runs if run.name in shown] or self.runs
         days = sorted({run.manifest["created"][:10] for run in used})

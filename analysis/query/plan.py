@@ -12,7 +12,7 @@ Options = Mapping[str, Node]
 
 SELECTORS = (
     *("variant", "op", "params", "binding", "batch", "origin"),
-    *("column", "mix", "opcode", "arch"),
+    *("column", "mix", "opcode", "arch", "task", "way"),
 )
 """The keys that pick rows, or one quantity: see selection.py and dataset.py."""
 

@@ -18,6 +18,8 @@ _FACTS: dict[str, Callable[[Any], object]] = {
     "params": lambda row: row["params"],
     "origin": lambda row: row.get("origin"),
     "arch": lambda row: row.get("arch"),
+    "task": lambda row: row.get("task"),
+    "way": lambda row: row.get("way"),
     "binding": speeds.binding_of,
     "batch": lambda row: f"{row.get('batch') or 0:.0f}",
 }

@@ -19,7 +19,10 @@ from limbench.harness.store import KEY, Record
 from limbench.harness.store.hardware import SUSTAINED
 from limbench.harness.support.errors import Status, UsageError
 
-_TEXT = (*KEY, "gpu", "origin", "device", "version", "flags", "detail", "status", "mix", "figure")
+_TEXT = (
+    *(*KEY, "gpu", "origin", "device", "version", "flags", "detail", "status", "mix", "figure"),
+    *("task", "way"),
+)
 BOUND_COLUMNS = (
     *("instructions", "limiting_pipe", "ceiling", "share_of_ceiling", "predicted"),
     *(f"busy_{pipe}" for pipe in (*bound.PIPES, bound.ISSUE, bound.READS)),

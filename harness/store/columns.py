@@ -9,6 +9,9 @@ from typing import Any
 NO_GPU = "none"
 """The GPU's name in a run from a machine without one."""
 
+TASKS = "tasks.csv"
+"""The file of a run that has timings of whole tasks."""
+
 KEY = ("variant", "op", "params", "binding", "modulus")
 """The columns that name a cell, in every file."""
 

@@ -18,6 +18,7 @@ from limbench.cli import (
     report,
     sass,
     stale,
+    time,
     tune,
     verify,
 )
@@ -46,6 +47,7 @@ app.command()(constant_time.constant_time)
 app.command()(sass.sass)
 app.command(cls=measure.BenchCommand)(measure.bench)
 app.command()(measure.profile)
+app.command()(time.time)
 app.command()(tune.tune)
 app.command()(measure.compare)
 app.command()(stale.stale)
