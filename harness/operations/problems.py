@@ -99,6 +99,11 @@ class Family(ABC):
         """With columns that hold a user's rows."""
         return problem
 
+    def plain_bits(self, op: "Operation", params: Params) -> dict[str, int] | None:
+        """For each input, a length. `admit` changes no row whose cells are all that short and not
+        negative, so such rows are taken in bulk. With None, every row goes through `admit`."""
+        return None
+
     def cells(self, result: Row) -> list[str]:
         """A result in a CSV file."""
         return list(map(hex, result))

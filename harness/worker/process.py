@@ -12,6 +12,7 @@ from limbench.harness.build.libraries import build
 from limbench.harness.build.recipes import Recipe
 from limbench.harness.support import forks, guards, processes
 from limbench.harness.support.errors import Status, VariantError
+from limbench.harness.worker import channel
 from limbench.harness.worker.session import Session
 
 Arguments = ParamSpec("Arguments")
@@ -69,6 +70,11 @@ class Worker:
     def alive(self) -> bool:
         return not self._connection.closed
 
+    @property
+    def listening(self) -> bool:
+        """Between calls: whether the child is still there. Only its end could be read then."""
+        return self.alive and not self._connection.poll()
+
     def call(
         self,
         method: Callable[Concatenate[Session, Arguments], Reply],
@@ -76,11 +82,11 @@ class Worker:
         **kwargs: Arguments.kwargs,
     ) -> Reply:
         try:
-            self._connection.send((method.__name__, args, kwargs))
+            channel.send(self._connection, (method.__name__, args, kwargs))
             if not processes.answers_within(self._connection, self.time_limit):
                 self.close()
                 raise VariantError(Status.TIMED_OUT, f"no answer within {self.time_limit:g} s")
-            reply: Reply | Exception = self._connection.recv()
+            reply: Reply | Exception = channel.receive(self._connection)
         except (EOFError, OSError):
             cause = self._cause_of_death()
             self.close()

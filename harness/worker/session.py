@@ -23,6 +23,7 @@ from limbench.harness.device.gpu import Stopwatch, profiled
 from limbench.harness.device.telemetry import Reading, Sensors
 from limbench.harness.operations.loads import Load
 from limbench.harness.support.errors import Status, UsageError, VariantError
+from limbench.harness.worker import channel
 
 _STRAY_SECONDS = 0.1
 
@@ -220,7 +221,7 @@ def serve(connection: Connection) -> None:
     session = Session()
     while True:
         try:
-            method, args, kwargs = connection.recv()
+            method, args, kwargs = channel.receive(connection)
         except (EOFError, OSError):  # the parent has finished, or was killed in mid-message
             return
         try:
@@ -228,7 +229,7 @@ def serve(connection: Connection) -> None:
         except (UsageError, VariantError) as error:
             reply = error
         try:
-            connection.send(reply)
+            channel.send(connection, reply)
         except ConnectionError:
             return
 

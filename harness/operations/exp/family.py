@@ -85,6 +85,9 @@ class Powers(Family):
 
         return problem.answered(rows, in_parallel(None, answer, rows))
 
+    def plain_bits(self, op: Operation, params: Params) -> dict[str, int]:
+        return {"a": 32 * params.words, "e": MAX_EXPONENT_BITS}
+
     def admit(self, op: Operation, params: Params, values: dict[str, int]) -> Row | None:
         """Kernels take no sign, so a negative power is a positive one of the inverse."""
         a, e = params.fit(values["a"]), values["e"]

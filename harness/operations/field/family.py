@@ -45,6 +45,9 @@ class Chains(Family):
     def load(self, problem: Problem, form: Representation, batch: int) -> loads.TimedLoad:
         return random_numbers(problem, operands.extremes(problem, form), batch)
 
+    def plain_bits(self, op: Operation, params: Params) -> dict[str, int]:
+        return dict.fromkeys(op.inputs, 32 * params.words)
+
     def admit(self, op: Operation, params: Params, values: dict[str, int]) -> Row:
         if op.reduces:
             return tuple(params.fit(value) for value in values.values())
