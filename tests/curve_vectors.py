@@ -1,5 +1,6 @@
 """The public vectors for curves, as rows of our operations with their right results."""
 
+import csv
 import hashlib
 import json
 import re
@@ -20,8 +21,25 @@ _SEC_NAMES = {"p224": "secp224r1", "p256": "secp256r1", "secp256k1": "secp256k1"
 def cases(vectors, op, name):
     """Every case of that operation on that named curve."""
     curve = named.resolve(name).curve
-    sources = (_cavp, _wycheproof_ecdh, _wycheproof_ecdsa, _rfc6979, _sm2)
-    return [case for source in sources for of, case in source(vectors, name, curve) if of == op]
+    sources = (_cavp, _wycheproof_ecdh, _wycheproof_ecdsa, _rfc6979, _sm2, _bip340)
+    found = [each for source in sources for each in source(vectors, name, curve)]
+    if op == "ecdsa-recover":
+        signed = [case for of, case in found if of == "ecdsa-verify" and case.expected == ()]
+        return [_recovery(curve, case) for case in signed]
+    if op == "decompress":
+        keys = {case.expected: case for of, case in found if of == "base-mul"}
+        keys |= {case.row[:2]: case for of, case in found if of == "ecdsa-verify"}
+        keys.pop(INFINITY, None)
+        return [Case(case.source, (x, y % 2), (y,), False) for (x, y), case in keys.items()]
+    return [case for of, case in found if of == op]
+
+
+def _recovery(curve, signed):
+    """A valid signature must give its key back, under the id of the point that verifying finds."""
+    x, y, e, r, s = signed.row
+    w = pow(s, -1, curve.n)
+    v = curve.recovery_id(curve.add(curve.multiply(e * w), curve.multiply(r * w, (x, y))))
+    return Case(signed.source, (e, r, s, v), (x, y), v > 1)
 
 
 def failures(spec, op, name, backend, chosen, binding=None):
@@ -112,6 +130,18 @@ def _sm2(vectors, name, _curve):
         point = _numbers(test, "x y")
         expected = INFINITY if point == (0, 0) else point
         yield "base-mul", Case(f"SM2 multiple {test['k']}", _numbers(test, "k"), expected, True)
+
+
+def _bip340(vectors, name, _curve):
+    if name != "secp256k1":
+        return
+    tag = hashlib.sha256(b"BIP0340/challenge").digest()
+    for test in csv.DictReader((vectors / "bip340" / "test-vectors.csv").read_text().splitlines()):
+        key, r, s = test["public key"], test["signature"][:64], test["signature"][64:]
+        e = hashlib.sha256(2 * tag + bytes.fromhex(r + key + test["message"])).hexdigest()
+        row = tuple(int(number, 16) for number in (key, e, r, s))
+        verdict = () if test["verification result"] == "TRUE" else None
+        yield "schnorr-verify", Case(f"BIP 340 {test['index']}", row, verdict, True)
 
 
 def _signature(scheme, source, test):

@@ -10,6 +10,7 @@ from limbench.harness.support.errors import Status
 
 MULTIPLES = ["point-mul", "base-mul", "ecdh"]
 OTHERS = ["point-add", "ecdsa-sign", "ecdsa-verify", "sm2-sign", "sm2-verify"]
+OTHERS += ["ecdsa-recover", "schnorr-verify", "decompress"]
 
 
 @pytest.mark.parametrize(
@@ -36,6 +37,9 @@ def test_a_tiny_curve_with_another_coefficient(tmp_path):
         ("gmp", "ecdsa-sign", "p256"),
         ("gmp", "ecdsa-verify", "p256"),
         ("gmp", "ecdsa-verify", "secp256k1"),
+        ("gmp", "ecdsa-recover", "secp256k1"),
+        ("gmp", "schnorr-verify", "secp256k1"),
+        ("gmp", "decompress", "p224"),
         ("gmp", "base-mul", "sm2"),
         ("gmp", "sm2-sign", "sm2"),
         ("gmp", "sm2-verify", "sm2"),

@@ -6,6 +6,7 @@ import pytest
 from helpers import assert_right, copy_variant, limbench, slow
 from limbench.harness.abi import Launch
 from limbench.harness.build.recipes import recipe_for
+from limbench.harness.catalog import lookup
 from limbench.harness.catalog.manifest import Limits
 from limbench.harness.operations import loads, named
 from limbench.harness.operations.cases import unpack
@@ -17,6 +18,7 @@ from limbench.harness.worker.session import Session
 
 VARIANTS = ["jacobian", "batch-affine"]
 CURVE_OPS = [name for name, op in OPERATIONS.items() if op.family.header == "curve.cuh"]
+FROM_X = ["ecdsa-recover", "schnorr-verify", "decompress"]
 TINY = "23:1:4:0:2:29"
 # secp160r1, whose order is a bit longer than its modulus and needs a word more.
 LONG_ORDER = (
@@ -42,7 +44,8 @@ OTHER_WIDTHS = [
     [("jacobian", "p256"), ("batch-affine", "p192"), slow("batch-affine", "p256")],
 )
 def test_every_operation(name, curve, target):
-    assert_right(selecting.matrix([name], CURVE_OPS, [curve], "run"), target)
+    ops = [op for op in CURVE_OPS if op in lookup.select(name).variant.ops]
+    assert_right(selecting.matrix([name], ops, [curve], "run"), target)
 
 
 @pytest.mark.parametrize(
@@ -91,12 +94,13 @@ def test_the_checker_finds_a_missing_exceptional_case(workdir):
     assert "got      infinity" in limbench("check", spec, *options, expect=1).stderr
 
 
-@pytest.mark.parametrize("op", ["point-add", "point-mul", "ecdsa-verify", "sm2-verify"])
+@pytest.mark.parametrize("op", ["point-add", "point-mul", "ecdsa-verify", "sm2-verify", *FROM_X])
 def test_every_timed_item_is_valid_and_its_own(op):
     problem = Problem(operation(op), named.resolve("p192"), Binding.RUN)
     items = problem.op.family.load(problem, Representation(), 1000)[0].items()
     rows = unpack(items.at(sorted(set(range(1000)) - set(loads.places(1000)))))
-    assert all(len(set(column)) == len(rows) for column in zip(*rows, strict=True))
+    for name, column in zip(problem.op.inputs, zip(*rows, strict=True), strict=True):
+        assert len(set(column)) == (2 if name in ("v", "parity") else len(rows))
     assert None not in map(problem.answer, rows[::20])
 
 

@@ -13,11 +13,13 @@
 //
 //   prime_field.hpp, points.hpp    the field, and the group law
 //   multiples.hpp, ladder.hpp      the two ways to multiply
-//   curve_job.hpp, signatures.hpp  an item's columns, and the two schemes
+//   curve_job.hpp, signatures.hpp  an item's columns, and ECDSA and SM2
+//   roots.hpp, compressed.hpp      square roots, and the operations that need one
 #pragma once
 
 #include <type_traits>
 
+#include "compressed.hpp"
 #include "ladder.hpp"
 #include "operations.hpp"
 #include "signatures.hpp"
@@ -129,5 +131,11 @@ template <class Config>
 using EcdsaVerify = CurveJob<Config, Verifying<Config::kWords, Scheme::ecdsa>>;
 template <class Config>
 using Sm2Verify = CurveJob<Config, Verifying<Config::kWords, Scheme::sm2>>;
+template <class Config>
+using EcdsaRecover = CurveJob<Config, Recovering<Config::kWords>>;
+template <class Config>
+using SchnorrVerify = CurveJob<Config, VerifyingSchnorr<Config::kWords>>;
+template <class Config>
+using Decompress = CurveJob<Config, Decompressing<Config::kWords>>;
 
 }  // namespace limbench::gmp

@@ -37,9 +37,12 @@ class Curve {
   const Element a, b;
   const Affine generator;
 
+  Element cubic(const Element& x) const {
+    return field.add(field.mul(field.add(field.sqr(x), a), x), b);
+  }
+
   bool contains(const Affine& point) const {
-    const Field& f = field;
-    return f.equal(f.sqr(point.y), f.add(f.mul(f.add(f.sqr(point.x), a), point.x), b));
+    return field.equal(field.sqr(point.y), cubic(point.x));
   }
 
   Affine negate(const Affine& point) const {

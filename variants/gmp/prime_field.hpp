@@ -31,8 +31,10 @@ class PrimeField {
   void store(u32* words, const Element& x) const { modulus_.store_montgomery(words, x); }
   Element plain(const Element& x) const { return mul(x, Element{1}); }
 
+  const Element& modulus() const { return p_; }
   const Element& one() const { return one_; }
   static bool is_zero(const Element& x) { return x.length() == 0; }
+  bool is_odd(const Element& x) const { return plain(x).limb[0] % 2 == 1; }
   static bool equal(const Element& a, const Element& b) { return mpn_cmp(a, b, kLimbs) == 0; }
 
   Element add(const Element& a, const Element& b) const {

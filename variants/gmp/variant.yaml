@@ -22,6 +22,9 @@ ops:
   ecdsa-verify: *on-curves
   sm2-sign: *on-curves
   sm2-verify: *on-curves
+  ecdsa-recover: *on-curves
+  schnorr-verify: *on-curves
+  decompress: *on-curves
 max_bits: 8192
 bindings: [run, item]
 constant_time: true

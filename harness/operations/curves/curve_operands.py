@@ -20,6 +20,12 @@ def ordinary(op: str, curve: Curve, rng: random.Random) -> Row:
         return (*curve.multiply(d), *curve.multiply(k))
     if op in ("point-mul", "ecdh"):
         return (k, *curve.multiply(d))
+    if op == "decompress":
+        return curve.multiply(d)[0], k % 2
+    if op == "ecdsa-recover":
+        return _recoverable(curve, curve.multiply(d), k, e)
+    if op == "schnorr-verify":
+        return _schnorr_signed(curve, d, k, e)
     if op.endswith("verify"):
         return _signed(op, curve, curve.multiply(d), k, e)
     return (k,) if op == "base-mul" else (d, k, e)
@@ -42,6 +48,12 @@ def edges(op: str, curve: Curve, words: int, form: Representation) -> list[Row]:
         rows = [*every[:10], *odd[:4], *full[:4], *every[10:], *odd[4:], *full[4:]]
     elif op.endswith("sign"):
         rows = list(_to_sign(op, curve, scalars, limit, rng))
+    elif op == "decompress":
+        rows = list(_to_decompress(curve, points, limit))
+    elif op == "ecdsa-recover":
+        rows = list(_to_recover(curve, scalars, points, limit, rng))
+    elif op == "schnorr-verify":
+        rows = list(_to_verify_schnorr(curve, scalars, points, limit, rng))
     else:
         rows = list(_to_verify(op, curve, scalars, points, bad, limit, rng))
     plain = [ordinary(op, curve, rng) for _ in range(8)]
@@ -167,3 +179,115 @@ def _small_parts(op: str, curve: Curve, u1: int) -> Row:
     r = point[0] % curve.n or 1
     key = curve.multiply(pow(r, -1, curve.n), curve.add(point, curve.multiply(-u1)))
     return _signed(op, curve, key, u1, r)
+
+
+def _non_abscissas(curve: Curve, points: list[Point], limit: int) -> list[int]:
+    """Of no point, or of one only modulo p."""
+    absent = (x for x in range(curve.p) if not curve.decompress(x, 0))
+    wrong = [*itertools.islice(absent, 1), min(points)[0] + curve.p, curve.p, limit - 1]
+    return [*wrong, *itertools.islice(absent, 8)]
+
+
+def _to_decompress(curve: Curve, points: list[Point], limit: int) -> Iterator[Row]:
+    wrong = _non_abscissas(curve, points, limit)
+    yield from itertools.product([points[0][0], curve.gx, *wrong[:3]], (0, 1))
+    yield from ((curve.gx, parity) for parity in (2, 3, 1 << 32, limit // 2, limit - 1))
+    yield from itertools.product([*(x for x, _ in points), *wrong], (0, 1))
+
+
+def _recoverable(curve: Curve, point: Point, u1: int, u2: int) -> Row:
+    """The item whose key is u1 G + u2 point. It is valid unless something is zero."""
+    r = point[0] % curve.n
+    return -u1 * r % curve.n, r, u2 * r % curve.n, curve.recovery_id(point)
+
+
+def _to_recover(
+    curve: Curve, scalars: list[int], points: list[Point], limit: int, rng: random.Random
+) -> Iterator[Row]:
+    n, p = curve.n, curve.p
+    k, u1, u2 = (rng.randrange(1, n) for _ in range(3))
+    nonce = curve.multiply(k)
+    # The two halves are equal, and then opposite; and then the generator's is infinite.
+    yield from (_recoverable(curve, nonce, sign * u2 * k, u2) for sign in (1, -1, 0))
+    # An abscissa above n, under both its ids, and as an r that was not reduced.
+    high = (point for x in range(n + 1, p) if (point := curve.decompress(x, 0)))
+    for point in itertools.islice(high, 1):
+        e, r, s, v = _recoverable(curve, point, u1, u2)
+        yield from ((e, r, s, v), (e, r, s, v + 1), (e, r + n, s, 0))
+    # r + n is an abscissa only modulo p, or only modulo the column's range.
+    low = min(point for point in points if point[0])[0]
+    yield from ((u1, low + wrap - n, u2, 2) for wrap in (p, limit) if low + wrap > n)
+    yield u1, _non_abscissas(curve, points, limit)[-1], u2, 0
+    e, r, s, v = _recoverable(curve, nonce, u1, u2)
+    yield from ((e, 0, s, v), (e, r, 0, v), (e, n, s, v), (e, r, n, v), (e, r, n + 1, v))
+    yield from ((e, r, s, other) for other in (v ^ 2, v + 4, v + (1 << 32), v + limit // 2, v ^ 1))
+    yield from ((e, r, s, 27), (e, r, s, limit - 1), (e, 0, s, 2), (e, limit - 1, limit - 1, v))
+    yield from ((digest, r, s, v) for digest in (n, n + 1, limit - 1))
+    yield from (_recoverable(curve, point, u1, u2) for point in points)
+    for i, scalar in enumerate(scalars):
+        yield _recoverable(curve, nonce, u1, scalar)
+        if i < 12 or i % 2:
+            yield _recoverable(curve, nonce, scalar, u2)
+
+
+def _even(curve: Curve, k: int) -> int:
+    """Of k and -k, the one whose multiple of the generator has an even y."""
+    return (-k if curve.multiply(k)[1] % 2 else k) % curve.n
+
+
+def _schnorr_signed(curve: Curve, d: int, k: int, e: int) -> Row:
+    s = (_even(curve, k) + e * _even(curve, d)) % curve.n
+    return curve.multiply(d)[0], e, curve.multiply(k)[0], s
+
+
+def _schnorr_claimed(curve: Curve, key: Point, e: int, s: int) -> Iterator[Row]:
+    """With the r of s G - e key, and of s G + e key. It takes an even y of both the key and that
+    point to be valid, so the caller tries several."""
+    for sign in (-1, 1):
+        r = curve.add(curve.multiply(s), curve.multiply(sign * e, key))[0]
+        yield key[0], e, max(r, 0), s
+
+
+def _to_verify_schnorr(
+    curve: Curve, scalars: list[int], points: list[Point], limit: int, rng: random.Random
+) -> Iterator[Row]:
+    n, p = curve.n, curve.p
+    d, k, e = (_even(curve, rng.randrange(1, n)) for _ in range(3))
+    key, quotient = curve.multiply(d), k * pow(d, -1, n)
+    x, _, r, s = _schnorr_signed(curve, d, k, e)
+    wrong = _non_abscissas(curve, points, limit)
+    # One half is infinite, and then the other; and then they are equal. In each case R has an even
+    # y, and then an odd one.
+    for challenge in (0, -quotient % n, -quotient * pow(2, -1, n) % n):
+        _, _, _, response = valid = _schnorr_signed(curve, d, k, challenge)
+        yield from (valid, (x, -challenge % n, r, -response % n))
+    # They are opposite. Then the key is none, though it is multiplied by 0.
+    yield from ((x, e, 0, e * d % n), (x, e, curve.multiply(2 * e * d)[0], e * d % n))
+    yield wrong[0], 0, r, k
+    # R has an odd y; and it is right only for the key with an odd y.
+    yield from ((x, -e % n, r, -s % n), (x, -e % n, r, s), (x, e + 1, r, s), (wrong[0], e, r, s))
+    # Small numbers leave room in their columns for another p or n.
+    yield from ((x, (small - k) * pow(d, -1, n) % n, r, small + n) for small in (0, 1))
+    yield from (_schnorr_signed(curve, d, k, challenge) for challenge in (n + 1, n, limit - 1))
+    for point in (min(points), *points[:5]):
+        yield from _with_nonce(curve, point, e, s)
+    for u in range(1, 5):
+        for low, _, claimed, _ in _schnorr_claimed(curve, min(points), e, u):
+            yield from ((low, e, claimed, u), (low + p, e, claimed, u))
+    yield from ((x, e, claimed, s) for claimed in wrong)
+    yield from ((other, e, r, s) for other in wrong)
+    yield from ((x, 0, 0, 0), (x, e, r, limit - 1), *_schnorr_claimed(curve, key, e, 0))
+    yield from (row for point in points for row in _schnorr_claimed(curve, point, e, s))
+    for i, scalar in enumerate(scalars):
+        yield _schnorr_signed(curve, d, k, scalar)
+        if i < 12 or i % 2:
+            yield _schnorr_signed(curve, d, k, (scalar - k) * pow(d, -1, n) % n)
+
+
+def _with_nonce(curve: Curve, point: Point, e: int, s: int) -> Iterator[Row]:
+    """A valid item with that point's x for its r, and the same with r + p."""
+    nonce = curve.negate(point) if point[1] % 2 else point
+    key = curve.multiply(pow(e, -1, curve.n), curve.add(curve.multiply(s), curve.negate(nonce)))
+    if key != INFINITY:
+        challenge = curve.n - e if key[1] % 2 else e
+        yield from ((key[0], challenge, r, s) for r in (point[0], point[0] + curve.p))

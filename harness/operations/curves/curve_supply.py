@@ -27,11 +27,16 @@ _PIECE = 1 << 14
 _made: dict[tuple[str, Curve], tuple[int, list[Path]]] = {}
 
 
+def is_needed(op: Operation) -> bool:
+    """Whether its items hold a point, whole or in part."""
+    return bool(op.points) or not {"x", "r"}.isdisjoint(op.inputs)
+
+
 def columns(op: Operation, curve: Curve, words: int, count: int) -> dict[int, Path]:
     """The files of the columns that cannot be random, by their position."""
-    if not op.points:
+    if not is_needed(op):
         return {}
-    first = op.inputs.index(op.points[0][0])
+    first = op.inputs.index(op.points[0][0]) if op.points else 0
     kind, width = "points" if first else op.name, len(op.inputs) - first
     if _made.get((kind, curve), (0,))[0] < count:
         size = max(_STRIDE, 1 << (count - 1).bit_length())
@@ -62,19 +67,31 @@ def _fill(kind: str, curve: Curve, files: list[Path], start: int, count: int) ->
 
 def _rows(kind: str, curve: Curve, rng: random.Random) -> Iterator[tuple[Any, ...]]:
     n, walk = gmpy2.mpz(curve.n), _walk(curve, rng)
+
+    def scalar() -> Any:
+        return rng.getrandbits(curve.n.bit_length() + 8) % n
+
     for d, x, y in walk:
         if kind == "points":
             yield x, y
-            continue
-        k, nonce_x, nonce_y = next(walk)
-        free = rng.getrandbits(curve.n.bit_length() + 8) % n
-        if kind == "point-add":
-            yield x, y, nonce_x, nonce_y
+        elif kind == "decompress":
+            yield x, y % 2
+        elif kind == "ecdsa-recover":
+            e, r, s = scalar(), x % n, scalar()
+            if r and s and s * d % n != e:
+                yield e, r, s, curve.recovery_id((x, y))
+        elif kind == "point-add":
+            yield x, y, *next(walk)[1:]
+        elif kind == "schnorr-verify":
+            (k, r, nonce_y), e = next(walk), scalar()
+            yield x, e, r, ((-k if nonce_y % 2 else k) + e * (-d if y % 2 else d)) % n
         elif kind == "ecdsa-verify":
-            r, s = nonce_x % n, free
+            k, nonce_x, _ = next(walk)
+            r, s = nonce_x % n, scalar()
             if r and s:
                 yield x, y, (s * k - r * d) % n, r, s
         else:
+            (k, nonce_x, _), free = next(walk), scalar()
             s = (k - free * d) % n
             r = (free - s) % n
             if r and s and free:

@@ -1,4 +1,4 @@
-"""Operations on a curve: points, key agreement, and ECDSA and SM2 signatures."""
+"""Operations on a curve: points, key agreement, and ECDSA, SM2 and Schnorr signatures."""
 
 import random
 from collections.abc import Callable, Mapping
@@ -51,7 +51,7 @@ class OnCurves(Family):
         return params.curve.fault and f"the curve is refused: {params.curve.fault}"
 
     def largest_batch(self, problem: Problem) -> int:
-        return 1 << 22 if problem.op.points else 1 << 24
+        return 1 << 22 if curve_supply.is_needed(problem.op) else 1 << 24
 
     def trials(self, problem: Problem, form: Representation, *, emulated: bool) -> list[Trials]:
         rows = _edges(problem, form)[: _EMULATED_ROWS if emulated else None]
@@ -73,7 +73,7 @@ class OnCurves(Family):
         bits -= "d" in op.inputs and (1 << bits) - curve.n > curve.n >> 24
         supplied = curve_supply.columns(op, curve, problem.params.words, batch)
         load = around(problem, batch, rows, bits)
-        return replace(load, files=supplied, all_valid=not op.outputs), rows
+        return replace(load, files=supplied, all_valid=len(supplied) == len(op.inputs)), rows
 
     def admit(self, op: Operation, params: Params, values: dict[str, int]) -> Row | None:
         n = curve_of(params).n
@@ -86,12 +86,12 @@ class OnCurves(Family):
 
 
 def _digest(op: Operation, params: Params, e: int) -> int:
-    """SM2 takes a whole digest modulo n, and ECDSA its leftmost bits. An integer does not say how
-    many zeros it began with, so only the user can cut it."""
+    """SM2 and Schnorr take a whole digest modulo n, and ECDSA its leftmost bits. An integer does
+    not say how many zeros it began with, so only the user can cut it."""
     n = curve_of(params).n
     if e < 0:
         raise OperandError("e", "it is negative; read a digest's bytes as an unsigned number")
-    if op.name.startswith("sm2"):
+    if not op.name.startswith("ecdsa"):
         return e % n if e >> 32 * params.words else e
     if (bits := e.bit_length()) > (kept := n.bit_length()):
         whole = next((size for size in _DIGEST_BITS if size >= bits), bits + -bits % 8)
@@ -161,6 +161,29 @@ def _sm2_verify(curve: Curve, x: int, y: int, e: int, r: int, s: int) -> Row | N
     return () if point != INFINITY and (e + point[0]) % n == r else None
 
 
+def _ecdsa_recover(curve: Curve, e: int, r: int, s: int, v: int) -> Row | None:
+    n = curve.n
+    point = curve.decompress(r + v // 2 * n, v % 2) if 0 < r < n and 0 < s < n else None
+    if not point:
+        return None
+    w = pow(r, -1, n)
+    key = curve.add(curve.multiply(-e * w), curve.multiply(s * w, point))
+    return None if key == INFINITY else key
+
+
+def _schnorr_verify(curve: Curve, x: int, e: int, r: int, s: int) -> Row | None:
+    key = curve.decompress(x, 0)
+    if not (key and s < curve.n):
+        return None
+    point = curve.add(curve.multiply(s), curve.multiply(-e, key))
+    return () if point != INFINITY and point[0] == r and point[1] % 2 == 0 else None
+
+
+def _decompress(curve: Curve, x: int, parity: int) -> Row | None:
+    point = curve.decompress(x, parity)
+    return point and point[1:]
+
+
 _ON_CURVES = OnCurves()
 
 
@@ -176,7 +199,7 @@ def _operation(
         _ON_CURVES,
         chained=False,
         outputs=tuple(outputs.split()),
-        points=tuple((x, f"y{x[1:]}") for x in columns if x.startswith("x")),
+        points=tuple((f"x{y[1:]}", y) for y in columns if y.startswith("y")),
     )
 
 
@@ -189,4 +212,7 @@ OPERATIONS = (
     _operation("ecdsa-verify", "x y e r s", "", _ecdsa_verify),
     _operation("sm2-sign", "d k e", "r s", _sm2_sign),
     _operation("sm2-verify", "x y e r s", "", _sm2_verify),
+    _operation("ecdsa-recover", "e r s v", "x y", _ecdsa_recover),
+    _operation("schnorr-verify", "x e r s", "", _schnorr_verify),
+    _operation("decompress", "x parity", "y", _decompress),
 )

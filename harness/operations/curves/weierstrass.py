@@ -89,6 +89,15 @@ class Curve:
                 u, v = (u * t + v * (t * t - square)) % p, (u + v * t) % p
         return x, int(u)
 
+    def decompress(self, x: int, parity: int) -> Point | None:
+        """The point with that x whose y modulo 2 is the parity, if there is one."""
+        point = self.lift(x) if 0 <= x < self.p and parity in (0, 1) else None
+        return point and (point if point[1] % 2 == parity else self.negate(point))
+
+    def recovery_id(self, point: Point) -> int:
+        """What a signature's r leaves unsaid of this point: x // n, and below it y's parity."""
+        return point[0] // self.n * 2 + point[1] % 2
+
     def _rhs(self, x: int) -> int:
         return ((x * x + self.a) * x + self.b) % self.p
 
