@@ -75,6 +75,12 @@ class OnCurves(Family):
         load = around(problem, batch, rows, bits)
         return replace(load, files=supplied, all_valid=len(supplied) == len(op.inputs)), rows
 
+    def plain_bits(self, op: Operation, params: Params) -> dict[str, int]:
+        bits = dict.fromkeys(op.inputs, 32 * params.words)
+        if op.name.startswith("ecdsa"):
+            bits["e"] = curve_of(params).n.bit_length()
+        return bits
+
     def admit(self, op: Operation, params: Params, values: dict[str, int]) -> Row | None:
         n = curve_of(params).n
         if op.name in ("point-mul", "base-mul") and not 0 <= values["k"] < 1 << 32 * params.words:
