@@ -4,6 +4,7 @@ from limbench.harness.abi.guards import GuardedJob
 from limbench.harness.abi.library import VERSION, Job, Library
 from limbench.harness.abi.records import (
     POISON,
+    Arrays,
     Description,
     Device,
     Items,
@@ -19,6 +20,7 @@ from limbench.harness.abi.words import Words, from_words, to_words, words_for
 __all__ = [
     "POISON",
     "VERSION",
+    "Arrays",
     "Description",
     "Device",
     "GuardedJob",

@@ -1,14 +1,17 @@
-"""include/limbench.h through ctypes. Only a worker process loads a library."""
+"""include/limbench.h through ctypes."""
 
 import ctypes as c
+import weakref
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from limbench.harness.abi.records import (
     POISON,
+    Arrays,
     Description,
     Items,
     Kernel,
@@ -45,6 +48,15 @@ _Request = _struct(
     capacity=_u64,
 )
 _Launch = _struct(size=_u32, chain=_u32, block_threads=_u32, blocks_per_sm=_u32)
+_Arrays = _struct(
+    size=_u32,
+    memory=_u32,
+    count=_u64,
+    inputs=_address,
+    input_status=_address,
+    outputs=_address,
+    output_status=_address,
+)
 _Kernel = _struct(
     size=_u32,
     lanes=_u32,
@@ -70,8 +82,11 @@ _Table = _struct(
     destroy=c.CFUNCTYPE(None, _address),
     create_guarded=c.CFUNCTYPE(_i32, _address, _address),
     inspect=c.CFUNCTYPE(_i32, _address, _address, _address, _address),
+    compute=c.CFUNCTYPE(_i32, _address, _address, _address, _address),
+    allocate_pinned=c.CFUNCTYPE(_i32, _u64, _address),
+    free_pinned=c.CFUNCTYPE(None, _address),
 )
-_OPTIONAL = ("create_guarded", "inspect")
+_OPTIONAL = ("create_guarded", "inspect", "compute", "allocate_pinned", "free_pinned")
 
 
 def _read(struct: Any, address: int) -> Any:
@@ -94,6 +109,11 @@ def _array(kind: Any, values: Sequence[Any]) -> Any:
 
 def addresses(columns: Sequence[Words]) -> Any:
     return _array(_address, [column.ctypes.data for column in columns])
+
+
+def _raw(launch: Launch) -> Any:
+    shape = launch.chain, launch.block_threads, launch.blocks_per_sm
+    return c.byref(_Launch(c.sizeof(_Launch), *shape))
 
 
 def _unusable(reason: str) -> VariantError:
@@ -136,6 +156,15 @@ class Library:
         block = raw.block_grain, raw.shared_bytes_per_block, raw.shared_bytes_per_thread
         symbol = _text(raw.symbol)
         return Kernel(lanes, raw.max_block_threads, raw.steps_per_loop, symbol, *memory, *block)
+
+    def pinned_bytes(self, size: int) -> NDArray[np.uint8]:
+        """Ordinary ones, from a library that cannot pin."""
+        if not (size and self.table.allocate_pinned and self.table.free_pinned):
+            return np.empty(size, np.uint8)
+        self.require(self.table.allocate_pinned(size, c.byref(address := _address())))
+        memory = (c.c_uint8 * size).from_address(address.value or 0)
+        weakref.finalize(memory, self.table.free_pinned, address).atexit = False
+        return np.frombuffer(memory, np.uint8)
 
     def last_error(self) -> str:
         return _text(self.table.last_error())
@@ -198,8 +227,17 @@ class Job:
         )
 
     def launch(self, launch: Launch) -> None:
-        raw = _Launch(c.sizeof(_Launch), launch.chain, launch.block_threads, launch.blocks_per_sm)
-        self._library.require(self._library.table.launch(self._handle, self._stream, c.byref(raw)))
+        self._library.require(self._library.table.launch(self._handle, self._stream, _raw(launch)))
+
+    def compute(self, arrays: Arrays, launch: Launch, stream: int | None) -> str:
+        """Returns the contract that the library broke, if any."""
+        inputs, outputs = _array(_address, arrays.inputs), _array(_address, arrays.outputs)
+        raw = _Arrays(
+            *(c.sizeof(_Arrays), arrays.on_device, arrays.count),
+            *(c.addressof(inputs), arrays.input_status, c.addressof(outputs), arrays.output_status),
+        )
+        table = self._library.table
+        return self._broken(table.compute(self._handle, stream, c.byref(raw), _raw(launch)))
 
     def blank_results(self, count: int) -> Items:
         """For so many items. Poisoned, so that what a library leaves unwritten shows."""
@@ -215,10 +253,13 @@ class Job:
         code = self._library.table.download(
             self._handle, self._stream, addresses(results.columns), results.status.ctypes.data
         )
+        return Items(results.columns, results.status, self._broken(code))
+
+    def _broken(self, code: int) -> str:
         if code == Result.BROKEN_CONTRACT:
-            return Items(results.columns, results.status, self._library.last_error())
+            return self._library.last_error()
         self._library.require(code)
-        return results
+        return ""
 
     def close(self) -> None:
         self._library.table.destroy(self._handle)

@@ -89,6 +89,18 @@ class Launch:
 
 
 @dataclass(frozen=True)
+class Arrays:
+    """A batch and the room for its results, by their addresses."""
+
+    count: int
+    inputs: Sequence[int]
+    input_status: int | None
+    outputs: Sequence[int]
+    output_status: int
+    on_device: bool = False
+
+
+@dataclass(frozen=True)
 class Items:
     """A batch, in either direction."""
 

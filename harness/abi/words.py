@@ -1,6 +1,7 @@
 """Integers as the ABI carries them."""
 
 from collections.abc import Sequence
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,10 +15,11 @@ def words_for(bits: int) -> int:
 
 
 def to_words(values: Sequence[int], words: int) -> Words:
-    data = b"".join(value.to_bytes(4 * words, "little") for value in values)
+    """Raises TypeError for what is no int, and OverflowError for what does not fit."""
+    data = bytearray().join(map(int.to_bytes, values, repeat(4 * words), repeat("little")))
     return np.frombuffer(data, dtype="<u4").reshape(len(values), words)
 
 
 def from_words(column: Words) -> list[int]:
-    data, size = column.tobytes(), 4 * column.shape[1]
-    return [int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size)]
+    rows = np.ascontiguousarray(column).view(f"V{4 * column.shape[1]}").ravel().tolist()
+    return list(map(int.from_bytes, rows, repeat("little")))

@@ -104,7 +104,7 @@ def recipe_for(cell: Cell, target: str) -> Recipe:
     ops = [
         op
         for op in OPERATIONS.values()
-        if op.family is problem.op.family
+        if op.family.header == problem.op.family.header
         and variant.source_of(op.name) == variant.source_of(problem.op.name)
         and (target == HOST or op.group == problem.op.group)
         and configuration.refusal(Problem(op, problem.params, problem.binding)) is None

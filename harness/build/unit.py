@@ -24,7 +24,7 @@ def generate(
         return "\n".join([*_macros(configuration, params, binding), _include(configuration), ""])
     lines = [
         '#include "limbench/limbs.cuh"',
-        *_config("Config", configuration, params, binding),
+        *config_struct("Config", configuration, params, binding),
         _include(configuration, ops[0].name),
     ]
     if variant.field_template:
@@ -61,12 +61,12 @@ def _limbs(params: Params, number: int) -> str:
     return ", ".join(f"{number >> 32 * i & 0xFFFFFFFF:#010x}" for i in range(params.words))
 
 
-def _config(
+def config_struct(
     name: str, configuration: Configuration, params: Params, binding: Binding
 ) -> Iterator[str]:
     fields = {k: v for k, v in configuration.settings if isinstance(v, Configuration)}
     for knob, field in fields.items():
-        yield from _config(f"{name}_{_identifier(knob)}", field, params, binding)
+        yield from config_struct(f"{name}_{_identifier(knob)}", field, params, binding)
         yield _include(field)
     fixed = binding is Binding.COMPILE
     yield f"namespace limbench {{\nstruct {name} {{"

@@ -61,7 +61,7 @@ def _driver() -> c.CDLL:
     return c.CDLL("libcuda.so.1")
 
 
-def _call(function: str, *arguments: object) -> None:
+def call(function: str, *arguments: object) -> None:
     if code := getattr(_driver(), function)(*arguments):
         text = c.c_char_p()
         _driver().cuGetErrorString(code, c.byref(text))
@@ -75,14 +75,14 @@ def _call(function: str, *arguments: object) -> None:
 
 def _describe(ordinal: int) -> Gpu:
     name, uuid, memory = c.create_string_buffer(256), c.create_string_buffer(16), c.c_size_t()
-    _call("cuDeviceGetName", name, len(name), ordinal)
-    _call("cuDeviceGetUuid", uuid, ordinal)
-    _call("cuDeviceTotalMem_v2", c.byref(memory), ordinal)
-    _call("cuDriverGetVersion", c.byref(version := c.c_int()))
+    call("cuDeviceGetName", name, len(name), ordinal)
+    call("cuDeviceGetUuid", uuid, ordinal)
+    call("cuDeviceTotalMem_v2", c.byref(memory), ordinal)
+    call("cuDriverGetVersion", c.byref(version := c.c_int()))
 
     def attribute(number: int) -> int:
         value = c.c_int()
-        _call("cuDeviceGetAttribute", c.byref(value), number, ordinal)
+        call("cuDeviceGetAttribute", c.byref(value), number, ordinal)
         return value.value
 
     return Gpu(
@@ -103,7 +103,7 @@ def _describe(ordinal: int) -> Gpu:
 def _probe() -> Gpu | str:
     """The first visible GPU, or why there is none."""
     try:
-        _call("cuInit", 0)
+        call("cuInit", 0)
         return _describe(0)
     except OSError:
         return "the NVIDIA driver (libcuda.so.1) is not installed"
@@ -117,7 +117,7 @@ def alike(gpu: Gpu) -> list[str]:
     Another model cannot: what a run measures must not depend on which device was busy.
     """
     try:
-        _call("cuDeviceGetCount", c.byref(count := c.c_int()))
+        call("cuDeviceGetCount", c.byref(count := c.c_int()))
         others = [_describe(ordinal) for ordinal in range(1, count.value)]
     except (OSError, VariantError, UsageError):
         others = []
@@ -213,9 +213,9 @@ _CHOICE = _Choice()
 @contextmanager
 def profiled() -> Iterator[None]:
     """What a profiler sees, if it was told not to start by itself. It needs a current context."""
-    _call("cuProfilerStart")
+    call("cuProfilerStart")
     yield
-    _call("cuProfilerStop")
+    call("cuProfilerStop")
 
 
 class Stopwatch:
@@ -228,17 +228,17 @@ class Stopwatch:
         context, stream = c.c_void_p(), c.c_void_p()
         self._start, self._stop = c.c_void_p(), c.c_void_p()
         require()
-        _call("cuDevicePrimaryCtxRetain", c.byref(context), 0)
-        _call("cuCtxSetCurrent", context)
-        _call("cuStreamCreate", c.byref(stream), _NON_BLOCKING)
-        _call("cuEventCreate", c.byref(self._start), 0)
-        _call("cuEventCreate", c.byref(self._stop), 0)
+        call("cuDevicePrimaryCtxRetain", c.byref(context), 0)
+        call("cuCtxSetCurrent", context)
+        call("cuStreamCreate", c.byref(stream), _NON_BLOCKING)
+        call("cuEventCreate", c.byref(self._start), 0)
+        call("cuEventCreate", c.byref(self._stop), 0)
         self.stream = stream
 
     def start(self, enqueue: Callable[[], None]) -> None:
-        _call("cuEventRecord", self._start, self.stream)
+        call("cuEventRecord", self._start, self.stream)
         enqueue()
-        _call("cuEventRecord", self._stop, self.stream)
+        call("cuEventRecord", self._stop, self.stream)
 
     def running(self) -> bool:
         return bool(_driver().cuEventQuery(self._stop) == _NOT_READY)
@@ -246,12 +246,12 @@ class Stopwatch:
     def seconds(self) -> float:
         """Waits for what `start` enqueued."""
         milliseconds = c.c_float()
-        _call("cuEventSynchronize", self._stop)
-        _call("cuEventElapsedTime", c.byref(milliseconds), self._start, self._stop)
+        call("cuEventSynchronize", self._stop)
+        call("cuEventElapsedTime", c.byref(milliseconds), self._start, self._stop)
         return milliseconds.value / 1000
 
     def seconds_until_idle(self) -> float:
         """Waits for every stream. What runs on another one escapes the events."""
         start = time.perf_counter()
-        _call("cuCtxSynchronize")
+        call("cuCtxSynchronize")
         return time.perf_counter() - start

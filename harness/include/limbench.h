@@ -4,8 +4,9 @@
  *
  *     create -> upload -> launch (any number of times) -> download -> destroy
  *
- * and may upload again at any point. Jobs are independent; one job belongs to one thread at a
- * time. No function throws, exits or prints.
+ * and may upload again at any point. Or it goes create -> compute -> destroy, which takes any
+ * number of items, in host or in device memory, and is the faster way to results. Jobs are
+ * independent; one job belongs to one thread at a time. No function throws, exits or prints.
  *
  * Numbers are unsigned, in little-endian 32-bit words. A column is one operand or result of
  * every item, item after item. Results are canonical: whatever form the variant computes in
@@ -154,6 +155,25 @@ typedef struct limbench_kernel {
   uint32_t shared_bytes_per_thread;
 } limbench_kernel;
 
+/* Where a caller's arrays lie. Unless the library is ON_CUDA, both are the host's memory. */
+enum {
+  LIMBENCH_IN_HOST_MEMORY = 0, /* pinned memory is fastest */
+  LIMBENCH_IN_DEVICE_MEMORY = 1
+};
+
+/* The items of `compute`, and room for their results. No result may overlap an input. The struct
+ * and its two lists of pointers are always in host memory. */
+typedef struct limbench_arrays {
+  uint32_t size;
+  uint32_t memory; /* LIMBENCH_IN_... */
+  uint64_t count;
+  const uint32_t* const* inputs;
+  /* May be NULL: all are OK. In device memory, no other bit may go with INVALID. */
+  const uint8_t* input_status;
+  uint32_t* const* outputs;
+  uint8_t* output_status;
+} limbench_arrays;
+
 typedef struct limbench_job limbench_job;
 
 /* A stream is the address that the device's own API uses for one. NULL is the job's own stream. */
@@ -195,6 +215,20 @@ typedef struct limbench_table {
   int32_t (*create_guarded)(const limbench_request* request, limbench_job** job);
   int32_t (*inspect)(limbench_job* job, void* stream, const uint32_t* const* columns,
                      const uint8_t* status);
+
+  /* A library may lack these three as well.
+   *
+   * compute does the work of upload, launch and download, and leaves the job with no uploaded
+   * items. It takes more items than the job's capacity in pieces of that size, unless they give a
+   * single result. From host memory, the copies of one piece overlap the kernels of another, and it
+   * returns when the results are there. In device memory it only queues the work on the stream, or
+   * without a stream waits for it. CUDA's default stream is cudaStreamLegacy. */
+  int32_t (*compute)(limbench_job* job, void* stream, const limbench_arrays* arrays,
+                     const limbench_launch* launch);
+  /* Pinned host memory, for a caller that has no CUDA runtime of its own. Any library can use it.
+   */
+  int32_t (*allocate_pinned)(uint64_t bytes, void** memory);
+  void (*free_pinned)(void* memory);
 } limbench_table;
 
 #if defined(__GNUC__)

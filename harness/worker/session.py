@@ -19,6 +19,8 @@ import numpy as np
 
 from limbench.harness import abi
 from limbench.harness.abi import Items, Launch, Request
+from limbench.harness.abi.engine import Engine
+from limbench.harness.device import gpu
 from limbench.harness.device.gpu import Stopwatch, profiled
 from limbench.harness.device.telemetry import Reading, Sensors
 from limbench.harness.operations.loads import Load
@@ -50,6 +52,7 @@ class Session:
     def __init__(self) -> None:
         self._jobs: dict[int, _Loaded] = {}
         self._opened = 0
+        self._engine: Engine | None = None
         self._profiled: list[abi.Job] = []
 
     def ready(self) -> None:
@@ -58,6 +61,7 @@ class Session:
     def load(self, path: Path, preload: Sequence[Path]) -> abi.Description:
         for dependency in preload:
             ctypes.CDLL(str(dependency))
+        self._drop_engine()
         self._library = abi.Library(path)
         return self._library.describe()
 
@@ -73,6 +77,20 @@ class Session:
                 job.launch(launch)
                 results.append(job.download())
         return results
+
+    def run(self, request: Request, items: Items, launch: Launch) -> Items:
+        """Any number of items, by the fastest way. The job is kept for a like request."""
+        if not (self._engine and self._engine.request == replace(request, capacity=0)):
+            self._drop_engine()
+            on_cuda = self._library.describe().device == abi.Device.CUDA
+            multiprocessors = gpu.require().multiprocessors if on_cuda else 0
+            self._engine = Engine(self._library, request, multiprocessors)
+        return self._engine.run(items, launch)
+
+    def _drop_engine(self) -> None:
+        if self._engine:
+            self._engine.close()
+        self._engine = None
 
     def compute_guarded(
         self, request: Request, batches: Sequence[tuple[Items, Launch]], *, inner: bool

@@ -79,17 +79,20 @@ class OneLane {
 
   // The operand is below R / 16, and R^2 mod p is below m.
   LIMBENCH_DEVICE Element load(const u32* words) const {
-    const auto limb = [&](int i) { return Element::template limb_of_words<kWords>(words, i); };
-    const Element r_squared = Element::of([&](int i) { return constants().r_squared[i]; });
-    return checked(convert(Element::of(limb), r_squared, constants().modulus));
+    return checked(convert(limbs_of(words), r_squared(), constants().modulus));
   }
 
-  // The product with 1 is below 2p. Less p it is below R / 16, or else has wrapped around.
+  // The product with 1 is below 2p.
   LIMBENCH_DEVICE void store(u32* words, const Element& x) const {
     const Element one = Element::of([](int i) { return i == 0; });
-    const Element value = convert(checked(x), one, constants().modulus);
-    const Element less = Element::carried([&](int i) { return value[i] + constants().minus_p[i]; });
-    select(less[N - 1] >> (kLimbBits - 1) != 0, value, less).template write<kWords>(words);
+    subtract_once(convert(checked(x), one, constants().modulus)).template write<kWords>(words);
+  }
+
+  // Plain operands are below R / 16. So the first product is below 2.07p, and the second 2.13p.
+  LIMBENCH_DEVICE void mul_words(u32* product, const u32* a, const u32* b) const {
+    const Element raised = Method::mul(limbs_of(b), r_squared(), constants().modulus);
+    const Element value = Method::mul(limbs_of(a), raised, constants().modulus);
+    subtract_once(subtract_once(value)).template write<kWords>(product);
   }
 
   LIMBENCH_DEVICE Element add(const Element& a, const Element& b) const {
@@ -135,6 +138,20 @@ class OneLane {
     } else {
       return given_;
     }
+  }
+
+  LIMBENCH_DEVICE static Element limbs_of(const u32* words) {
+    return Element::of([&](int i) { return Element::template limb_of_words<kWords>(words, i); });
+  }
+
+  LIMBENCH_DEVICE Element r_squared() const {
+    return Element::of([&](int i) { return constants().r_squared[i]; });
+  }
+
+  // x - p unless that is negative, for x below 3p. The difference is below R / 8, or has wrapped.
+  LIMBENCH_DEVICE Element subtract_once(const Element& x) const {
+    const Element less = Element::carried([&](int i) { return x[i] + constants().minus_p[i]; });
+    return select(less[N - 1] >> (kLimbBits - 1) != 0, x, less);
   }
 
   // Inlined, a kernel's conversions overlap, and their registers leave room for fewer warps.

@@ -20,7 +20,7 @@
 // thread's share. All threads of the warp then make every call together, and the lanes of a
 // group pass the same pointers and conditions.
 //
-// Refinements are optional. Three are concepts below. The others stand beside their users: loose
+// Refinements are optional. Four are concepts below. The others stand beside their users: loose
 // sums in loose.cuh, halving in curves/arithmetic.cuh, and the tuning of exp in ops/exp.cuh.
 #pragma once
 
@@ -66,6 +66,13 @@ template <class F>
 concept SeparateProduct = Field<F> && F::kLanes == 1 && requires(const Limbs<F::kWords> x) {
   { F::wide_mul(x, x) } -> std::same_as<Limbs<2 * F::kWords>>;
   { F::wide_sqr(x) } -> std::same_as<Limbs<2 * F::kWords>>;
+};
+
+// A field with a shorter way from two plain integers to their canonical product than two loads, a
+// product and a store. In Montgomery's form, a times b R gives a b at once.
+template <class F>
+concept MultipliesWords = Field<F> && requires(const F field, const u32* source, u32* target) {
+  field.mul_words(target, source, source);
 };
 
 // A field that a kernel can make for a modulus that it reads itself: kWords words, odd, from 3 up,

@@ -54,6 +54,10 @@ class PositionalField : public Method {
     (Method::kMontgomery ? mul(x, Element{1}) : checked(x)).write(words);
   }
 
+  LIMBENCH_DEVICE void mul_words(u32* product, const u32* a, const u32* b) const {
+    checked(Method::mul(Element::read(a), load(b), constants_)).write(product);
+  }
+
   LIMBENCH_DEVICE Element add(const Element& a, const Element& b) const {
     const Element sum = add_cc(checked(a), checked(b));
     return subtract_once(sum, ptx::addc(0, 0), constants_.p);

@@ -158,6 +158,41 @@ struct WideSquareChain : Shape<1, 2> {
   }
 };
 
+// A library for users' arrays is built with this macro. One step is mostly conversions and memory
+// traffic, which a timed chain can afford to ignore.
+#ifdef LIMBENCH_SINGLE_STEP
+inline constexpr bool kSingleStep = true;
+#else
+inline constexpr bool kSingleStep = false;
+#endif
+
+// An item whose rows the compiler may move in the widest loads and stores that fit them.
+template <class Item, int Words>
+struct AlignedItem {
+  static constexpr int kBytes = std::min<int>(kColumnAlignment, sizeof(u32) * (Words & -Words));
+  const Item& item;
+
+  LIMBENCH_DEVICE const u32* input(int column) const {
+    return static_cast<const u32*>(__builtin_assume_aligned(item.input(column), kBytes));
+  }
+  LIMBENCH_DEVICE u32* output(int column) const {
+    return static_cast<u32*>(__builtin_assume_aligned(item.output(column), kBytes));
+  }
+};
+
+template <class Chain, class F, class Config, class Item>
+LIMBENCH_DEVICE bool single_step(const Binding<F, Config>& binding, const Item& item) {
+  constexpr bool kMultiplies = std::is_same_v<Chain, MulChain> || std::is_same_v<Chain, SqrChain>;
+  const AlignedItem<Item, F::kWords> aligned{item};
+  if constexpr (kMultiplies && MultipliesWords<F>) {
+    const auto field = binding.field();
+    field.mul_words(aligned.output(0), aligned.input(0), aligned.input(Chain::kOperands - 1));
+    return true;
+  } else {
+    return Chain::run(binding, aligned, 1);
+  }
+}
+
 template <Field F, class Config, class Chain>
 struct ChainKernel : Team<F>::Traits {
   // A field that keeps much in shared memory may declare a smaller block.
@@ -173,7 +208,11 @@ struct ChainKernel : Team<F>::Traits {
   LIMBENCH_DEVICE void operator()() const {
     const typename Team<F>::Item item(batch);
     if (item.absent()) return;
-    item.finish(Chain::run(binding, item, steps) ? LIMBENCH_ITEM_OK : LIMBENCH_ITEM_INVALID);
+    if constexpr (kSingleStep) {
+      item.finish(single_step<Chain>(binding, item) ? LIMBENCH_ITEM_OK : LIMBENCH_ITEM_INVALID);
+    } else {
+      item.finish(Chain::run(binding, item, steps) ? LIMBENCH_ITEM_OK : LIMBENCH_ITEM_INVALID);
+    }
   }
 };
 
@@ -192,7 +231,10 @@ class ChainJob : public Job {
   }
 
  private:
+  bool works_in_place() const override { return true; }
+
   void run(const Batch& batch, Stream stream, const limbench_launch& shape) override {
+    require(!kSingleStep || shape.chain == 1, "this library was built for chains of one step");
     limbench::launch(Kernel{{}, binding_, batch, shape.chain}, batch.count, stream, shape);
   }
 

@@ -6,6 +6,9 @@
 
 namespace limbench {
 
+// Of the first row of a column, in bytes: the widest load of any GPU.
+inline constexpr int kColumnAlignment = 32;
+
 struct Column {
   u32* data;
   u32 words;

@@ -1,4 +1,4 @@
-// Owners of device memory and streams. On the host back end the device is the heap.
+// Owners of memory, streams and events. On the host back end the device is the heap.
 #pragma once
 
 #include <cstdlib>
@@ -44,6 +44,29 @@ struct Stream {
     check(cudaMemsetAsync(target, byte, bytes, cuda()), "filling memory");
   }
   void wait() const { check(cudaStreamSynchronize(cuda()), "running the kernel"); }
+  // As wait, after a failure that is being reported already.
+  void drain() const { cudaStreamSynchronize(cuda()); }
+};
+
+// A point in a stream's work. Until it is recorded, it has passed.
+class Event {
+ public:
+  Event() {
+    cudaEvent_t event;
+    check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "opening the GPU");
+    event_.reset(event, cudaEventDestroy);
+  }
+  void record(Stream stream) const { check(cudaEventRecord(get(), stream.cuda()), "queueing"); }
+  void hold(Stream stream) const { check(cudaStreamWaitEvent(stream.cuda(), get()), "queueing"); }
+  void wait() const { check(cudaEventSynchronize(get()), "running the kernel"); }
+  // What `later` gets from now on waits for what `earlier` has now.
+  void order(Stream earlier, Stream later) const {
+    if (earlier.handle != later.handle) record(earlier), hold(later);
+  }
+
+ private:
+  cudaEvent_t get() const { return event_.get(); }
+  std::shared_ptr<CUevent_st> event_;
 };
 
 inline std::shared_ptr<void> make_stream() {
@@ -59,6 +82,25 @@ inline std::shared_ptr<void> allocate_unguarded(u64 bytes) {
   return {memory, cudaFree};
 }
 
+inline void* allocate_pinned(u64 bytes) {
+  void* memory;
+  check(cudaHostAlloc(&memory, bytes, cudaHostAllocPortable),
+        "pinning " + std::to_string(bytes >> 20) + " MiB of host memory");
+  return memory;
+}
+
+inline void free_pinned(void* memory) { cudaFreeHost(memory); }
+
+inline bool is_pinned(const u8* memory, u64 bytes) {
+  for (const u8* end : {memory, memory + bytes - 1}) {
+    cudaPointerAttributes attributes;
+    check(cudaPointerGetAttributes(&attributes, end), "querying the GPU");
+    require(attributes.type != cudaMemoryTypeDevice, "an array is on the GPU, not in host memory");
+    if (attributes.type != cudaMemoryTypeHost) return false;
+  }
+  return true;
+}
+
 #else
 
 inline constexpr u32 kKernelDevice = LIMBENCH_ON_EMULATOR;
@@ -71,17 +113,33 @@ struct Stream {
   }
   void fill(void* target, u8 byte, u64 bytes) const { std::memset(target, byte, bytes); }
   void wait() const {}
+  void drain() const {}
+};
+
+struct Event {
+  void record(Stream) const {}
+  void hold(Stream) const {}
+  void wait() const {}
+  void order(Stream, Stream) const {}
 };
 
 inline std::shared_ptr<void> make_stream() { return {}; }
 
-inline std::shared_ptr<void> allocate_unguarded(u64 bytes) {
+inline void* allocate_pinned(u64 bytes) {
   void* memory;
   if (posix_memalign(&memory, kAlignment, bytes) != 0) {
     throw Error(LIMBENCH_OUT_OF_MEMORY,
                 "allocating " + std::to_string(bytes >> 20) + " MiB: out of memory");
   }
-  return {memory, std::free};
+  return memory;
+}
+
+inline void free_pinned(void* memory) { std::free(memory); }
+
+inline bool is_pinned(const u8*, u64) { return false; }
+
+inline std::shared_ptr<void> allocate_unguarded(u64 bytes) {
+  return {allocate_pinned(bytes), free_pinned};
 }
 
 #endif

@@ -55,6 +55,21 @@ class Exported {
             [](limbench_job* job, void* stream, const u32* const* columns, const u8* status) {
               return reported([&] { open(job).inspect(stream, columns, status); });
             },
+        .compute =
+            [](limbench_job* job, void* stream, const limbench_arrays* arrays,
+               const limbench_launch* launch) {
+              constexpr bool kStaged = Traits::kDevice == kKernelDevice;
+              return reported(
+                  [&] { open(job).compute(stream, whole(arrays), whole(launch), kStaged); });
+            },
+        .allocate_pinned =
+            [](u64 bytes, void** memory) {
+              return reported([&] {
+                require(memory != nullptr, "the pointer to the memory is NULL");
+                *memory = allocate_pinned(bytes);
+              });
+            },
+        .free_pinned = free_pinned,
     };
     return &functions;
   }
@@ -148,7 +163,7 @@ class Exported {
     auto guards = with_guards ? std::make_unique<Guards>() : nullptr;
     const Guards::Scope scope(guards.get());
     std::unique_ptr<Job> job(new Operation(request));
-    if (guards) job->keep_guards(std::move(guards), spare_rows<Operation>);
+    job->complete(spare_rows<Operation>, std::move(guards));
     return job;
   }
 

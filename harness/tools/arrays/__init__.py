@@ -1,0 +1,1 @@
+"""`limbench.kernel`: an operation as a function on arrays, in this process."""
