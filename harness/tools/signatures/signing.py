@@ -42,11 +42,11 @@ def recoverable(
     batches: Batches, signatures: Sequence[Row | None], nonces: Column
 ) -> list[Row | None]:
     """With the recovery id v, and the lower of s and -s, as Ethereum requires (EIP-2)."""
-    n = curve_of(batches.params).n
+    curve = curve_of(batches.params)
 
     def completed(r: int, s: int, x: int, y: int) -> Row:
-        v = y % 2 + 2 * (x >= n)
-        return (r, n - s, v ^ 1) if 2 * s > n else (r, s, v)
+        v = curve.recovery_id((x, y))
+        return (r, curve.n - s, v ^ 1) if 2 * s > curve.n else (r, s, v)
 
     used = [(k,) if k and made else None for k, made in zip(nonces, signatures, strict=True)]
     return [
