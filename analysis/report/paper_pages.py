@@ -1,4 +1,4 @@
-"""The generated end of a page of the manual: which claims hold, a paper's or our own.
+"""The generated end of a page of the manual: which claims hold, and the timings of whole tasks.
 
 A page is written by hand down to its marker, a comment that names its sections of the report.
 In the project's root, `python -m limbench.analysis.report.paper_pages` rewrites what follows it.
@@ -7,6 +7,7 @@ In the project's root, `python -m limbench.analysis.report.paper_pages` rewrites
 import re
 from pathlib import Path
 
+from limbench.analysis.exhibits.tables import table_of
 from limbench.analysis.query import claims, counts, plan
 from limbench.analysis.query.dataset import Dataset
 from limbench.analysis.tables.text import Table, markdown_text
@@ -45,8 +46,13 @@ def refreshed(page: str, data: Dataset) -> str:
     marker = _MARKER.search(page)
     if marker is None:
         return page
-    findings = [claims.judge(c, data) for section in sections_of(page) for c in section.claims]
-    return "\n".join([page[: marker.end()] + "\n", _scope(page, data), *_verdicts(findings)])
+    sections = sections_of(page)
+    findings = [claims.judge(claim, data) for section in sections for claim in section.claims]
+    parts = [page[: marker.end()] + "\n", _scope(page, data), *_verdicts(findings)]
+    for exhibit in (each for section in sections for each in section.exhibits):
+        if not exhibit.is_figure and exhibit.kind.text() == "tasks":
+            parts += [markdown_text(exhibit.caption) + "\n", table_of(exhibit, data).markdown()]
+    return "\n".join(parts)
 
 
 def _scope(page: str, data: Dataset) -> str:
@@ -61,6 +67,8 @@ def _scope(page: str, data: Dataset) -> str:
 
 def _verdicts(findings: list[claims.Finding]) -> list[str]:
     """The table, and its numbered reasons. Claims that fail for one reason share a note."""
+    if not findings:
+        return []
     notes: dict[str, int] = {}
     rows = []
     for finding in findings:
