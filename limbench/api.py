@@ -22,13 +22,14 @@ from limbench.harness.selection.query import Query
 from limbench.harness.staleness import recompile
 from limbench.harness.support import paths
 from limbench.harness.support.errors import Status, UsageError, VariantError, one_of
-from limbench.harness.tools.evaluate import Evaluation
-from limbench.harness.tools.evaluate_rows import Result, evaluate_rows
+from limbench.harness.tools.evaluate.evaluation import Evaluation, bounds
+from limbench.harness.tools.evaluate.rows import Result, evaluate_rows
+from limbench.harness.tools.signatures import Conventions
 
 Modulus = str | int | Path
 """A name, a modulus, or a YAML file."""
 
-Operand = SupportsIndex | str
+Operand = SupportsIndex | str | bytes
 Operands = Operand | Sequence[Operand] | Mapping[str, Operand]
 
 
@@ -41,11 +42,16 @@ def evaluate(
     backend: str | None = None,
     binding: str | None = None,
     b1: float | str | None = None,
+    b2: float | str | None = None,
+    hash: str | None = None,
+    id: str | bytes | None = None,
+    signature_format: str | None = None,
+    key_format: str | None = None,
 ) -> list[Result]:
     """One result for each row, which has the columns of `limbench eval` in order or by name.
 
     A result is an integer, a tuple if the operation has several outputs, or None if the row is
-    invalid. That of a verification is a bool.
+    invalid. That of a verification is a bool. The library stays loaded for the next call.
     """
     asked = Evaluation(
         best.select(str(variant), paths.RESULTS),
@@ -53,7 +59,9 @@ def evaluate(
         None if params is None else named.resolve(_text(params)),
         backend and one_of("back end", backend, BACKENDS),
         binding_named(binding) if binding else None,
-        None if b1 is None else count_within("b1", b1, 2),
+        bounds(operation(op), b1, b2),
+        Conventions(hash, id, signature_format, key_format),
+        keep_workers=True,
     )
     return evaluate_rows(asked, rows)
 

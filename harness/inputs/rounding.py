@@ -14,8 +14,8 @@ ROUNDED = (
     f"numbers, and {KEEP_AS_TEXT}. If it is exact, put ' before it"
 )
 
-_KEPT_DIGITS = 15
-_ROUND_NUMBER_DIGITS = 11
+KEPT_DIGITS = 15
+ROUND_NUMBER_DIGITS = 11
 """A number with so few before its zeros, as 10^30, is taken to be meant."""
 _HALF = math.log10(2)
 
@@ -29,24 +29,28 @@ class Column:
 
     def add(self, cell: str, place: int) -> bool:
         """True if the cell may have been rounded. One that is marked as text says nothing."""
-        if len(cell) <= _KEPT_DIGITS or cell[1] == "x":
+        if len(cell) <= KEPT_DIGITS or cell[1] == "x":
             return False
         if not cell.isdigit():
             cell = "".join(cell.split()).lstrip("+-\u2212")
         digits = cell.lstrip("0")
-        if len(digits) <= _KEPT_DIGITS or not digits.isdigit():
+        if len(digits) <= KEPT_DIGITS or not digits.isdigit():
             return False
         significant = len(digits.rstrip("0"))
-        if significant > _KEPT_DIGITS:
-            self._exact += 1
-            self._odds = self._odds - _HALF if self._odds > _HALF else 0.0
-        elif significant > _ROUND_NUMBER_DIGITS:
+        if significant > KEPT_DIGITS:
+            self.add_exact(1)
+        elif significant > ROUND_NUMBER_DIGITS:
             self._start = self._start if self._odds else place
-            self._odds += len(digits) - _KEPT_DIGITS - _HALF
+            self._odds += len(digits) - KEPT_DIGITS - _HALF
             if self._odds > self._greatest_odds:
                 self._greatest_odds, self.first_rounded = self._odds, self._start
             return True
         return False
+
+    def add_exact(self, count: int) -> None:
+        """So many cells with more significant digits than a spreadsheet keeps."""
+        self._exact += count
+        self._odds = max(0.0, self._odds - count * _HALF)
 
     @property
     def is_rounded(self) -> bool:

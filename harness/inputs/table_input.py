@@ -1,8 +1,9 @@
 """Reading CSV as people save it: any common delimiter and header style."""
 
 import csv
+import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,7 @@ from limbench.harness.inputs.text_input import (
     MAX_LINE_CHARACTERS,
     UNDECODED,
     Lines,
+    Text,
     open_lines,
     too_long,
     unmarked,
@@ -20,10 +22,14 @@ from limbench.harness.support.errors import UsageError
 
 MAX_LINES_TO_HEADER = 100
 
+_NOT_UTF_8 = "it is not UTF-8; save the file as CSV UTF-8"
 _DELIMITERS = ",;\t|"
 _PROSE = re.compile(r"\s*#+ +[^\s,;|]")
 """No spreadsheet starts the mark of a failed cell so, in any language."""
 _NUMBER = re.compile(r"[+-]?\d\w*")
+
+Missing = Callable[[list[str]], list[str]]
+"""From a row's names to the columns that it lacks to be the header."""
 
 
 @dataclass(frozen=True)
@@ -46,33 +52,36 @@ class Record:
 class Table:
     """The named columns of a file, row by row. Other columns are passed over."""
 
-    def __init__(
-        self,
-        lines: Lines,
-        source: str,
-        required: Sequence[str],
-        optional: Sequence[str],
-        bare_hex: bool,
-    ) -> None:
-        self._lines, self.source, self._bare_hex = lines, source, bare_hex
-        self.header = _find_header(lines, source, required)
-        names = self._names = self.header.names
-        self._line = self.header.line
+    def __init__(self, text: Text, header: Header, bare_hex: bool) -> None:
+        self.text, self.source, self.header, self.bare_hex = text, text.name, header, bare_hex
+        self._names, self._line = header.names, header.line
         self._row_characters = 0
-        wanted = [name for name in (*required, *optional) if name in names]
-        if repeated := [name for name in wanted if names.count(name) > 1]:
+        self._last_named = max(at for at, name in enumerate(header.names) if name)
+
+    def choose(self, wanted: Sequence[str], as_written: Collection[str] = ()) -> None:
+        """The columns to read, of those that it has. Those `as_written` hold no numbers."""
+        wanted = [name for name in wanted if name in self._names]
+        if repeated := [name for name in wanted if self._names.count(name) > 1]:
             raise UsageError(f"{self._place}: there are two columns {repeated[0]}")
-        self.positions = {name: names.index(name) for name in wanted}
+        self.positions = {name: self._names.index(name) for name in wanted}
         self._reads_first = 0 in self.positions.values()
-        self._last_named = max(at for at, name in enumerate(names) if name)
-        self._columns = {name: rounding.Column() for name in wanted}
+        self.judges = {name: rounding.Column() for name in wanted if name not in as_written}
 
     def __iter__(self) -> Iterator[Record]:
+        return self.records(self.text)
+
+    def records_to(self, line: int) -> Iterator[Record]:
+        """From the next line to the end of the row that has this one."""
+        return self.records(self.text, line)
+
+    def records(self, lines: Lines, last: float = math.inf) -> Iterator[Record]:
         try:
-            for row in _reader(self._feed(), self.header.delimiter, strict=True):
+            for row in _reader(self._feed(lines), self.header.delimiter, strict=True):
                 self._row_characters = 0
                 if "".join(row).strip() and not self._is_aside(row):
                     yield self._record(row)
+                if self.text.number >= last:
+                    return
         except csv.Error as error:
             raise UsageError(f"{self._place}: broken quoting: {error}") from None
 
@@ -82,17 +91,17 @@ class Table:
 
     def require_unrounded(self) -> None:
         """Judges the rows so far. Call it before any result of theirs is shown."""
-        for name, column in self._columns.items():
-            if column.is_rounded and not self._bare_hex:
+        for name, column in self.judges.items():
+            if column.is_rounded and not self.bare_hex:
                 raise self.error(column.first_rounded, name, rounding.ROUNDED)
 
     @property
     def _place(self) -> str:
         return f"{self.source}, line {self._line}"
 
-    def _feed(self) -> Iterator[str]:
+    def _feed(self, lines: Lines) -> Iterator[str]:
         """The csv module says where a row ends, and only there can a comment begin."""
-        for number, line in self._lines:
+        for number, line in lines:
             if self._row_characters:
                 if self._row_characters + len(line) > MAX_LINE_CHARACTERS:
                     raise too_long(f"{self._place}, whose quote goes on below")
@@ -107,7 +116,7 @@ class Table:
         """A comment, or the header of a joined file. In bare hexadecimal `a,b` is a row."""
         start = row[0].strip()[:1].lower()
         if start == self._names[0][:1] and _names(row) == self._names:
-            return not (self._bare_hex and re.fullmatch("[a-f0-9]+", "".join(self._names)))
+            return not (self.bare_hex and re.fullmatch("[a-f0-9]+", "".join(self._names)))
         return start == "#" and self._is_comment(row)
 
     def _is_comment(self, row: list[str]) -> bool:
@@ -129,24 +138,38 @@ class Table:
         cells = {}
         for name, at in self.positions.items():
             text = row[at] if at < len(row) else ""
-            self._columns[name].add(text, self._line)
-            if UNDECODED in text:
-                raise self.error(self._line, name, "it is not UTF-8; save the file as CSV UTF-8")
-            cells[name] = unmarked(text)
+            if judge := self.judges.get(name):
+                judge.add(text, self._line)
+                if UNDECODED in text:
+                    raise self.error(self._line, name, _NOT_UTF_8)
+                text = unmarked(text)
+            cells[name] = text
         return Record(self, self._line, cells)
 
 
 @contextmanager
 def open_table(
-    path: Path, required: Sequence[str], optional: Sequence[str] = (), *, bare_hex: bool = False
+    path: Path,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    *,
+    bare_hex: bool = False,
+    missing: Missing | None = None,
 ) -> Iterator[Table]:
+    """With `missing`, other columns may stand for the required ones."""
+
+    def absent(names: list[str]) -> list[str]:
+        return [name for name in required if name not in names]
+
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS + 1))
-    with open_lines(path) as (lines, name):
-        yield Table(lines, name, required, optional, bare_hex)
+    with open_lines(path) as (text, name):
+        table = Table(text, _find_header(text, name, required, missing or absent), bare_hex)
+        table.choose([*required, *optional])
+        yield table
 
 
-def _find_header(lines: Lines, source: str, required: Sequence[str]) -> Header:
-    """The first row that names every required column."""
+def _find_header(lines: Lines, source: str, required: Sequence[str], lacks: Missing) -> Header:
+    """The first row that lacks no column."""
     misses: list[tuple[int, int, str]] = []
     counted = 0
     for number, line in lines:
@@ -154,13 +177,13 @@ def _find_header(lines: Lines, source: str, required: Sequence[str]) -> Header:
         text = line if line.lstrip().startswith("#") else _whole_row(line, lines, source, number)
         for delimiter in _DELIMITERS if text.strip() else ():
             names = _names(_cells(text, delimiter))
-            missing = [name for name in required if name not in names]
+            missing = lacks(names)
             # A column of row numbers is often called #.
             if not commented or (names[:1] == ["#"] and any(names[1:])):
                 if not missing:
                     return Header(number, delimiter, names)
                 misses.append((len(missing), number, f"no column {', '.join(missing)}"))
-            elif set(required) <= set(_names(_cells(text.lstrip(" #"), delimiter))):
+            elif not lacks(_names(_cells(text.lstrip(" #"), delimiter))):
                 misses.append((0, number, "it starts with #, so it is a comment"))
         misses = sorted(misses)[:1]
         counted += not commented

@@ -1,18 +1,25 @@
 """The text of a file, as editors and spreadsheets save it."""
 
 import io
-import itertools
+import select
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import webencodings
+from numpy.typing import NDArray
 
 from limbench.harness.support.errors import UsageError
 
 MAX_LINE_CHARACTERS = 1 << 20
 UNDECODED = "\ufffd"
 """Stands for bytes of another encoding. They do no harm in a comment, or in an unread cell."""
+
+_BLOCK_BYTES = 1 << 21
+_MAX_LINE_BYTES = 4 * MAX_LINE_CHARACTERS
+_SECONDS_OF_A_PAUSE = 0.02
 
 Lines = Iterator[tuple[int, str]]
 """Each with its number, and without its end."""
@@ -30,35 +37,121 @@ def unmarked(cell: str) -> str:
     return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell.removeprefix("'")
 
 
+@dataclass(frozen=True)
+class Block:
+    """Whole lines in UTF-8, each with a line feed at its end."""
+
+    first: int
+    """The number of the first."""
+    data: bytes
+    ends: NDArray[np.intp]
+    """Where the line feeds are."""
+
+    @property
+    def last(self) -> int:
+        return self.first + len(self.ends) - 1
+
+    def line(self, index: int) -> bytes:
+        return self.data[self.ends[index - 1] + 1 if index else 0 : self.ends[index]]
+
+
+class Text:
+    """A file's Lines, to be taken one by one or in blocks."""
+
+    def __init__(self, file: io.FileIO, name: str) -> None:
+        self._file, self.name = file, name
+        self.number = 0
+        """Of the last line that was taken."""
+        self._readable = select.poll()
+        self._readable.register(file, select.POLLIN)
+        self._chunks = decoded(self._bytes())
+        self._line_ends = io.IncrementalNewlineDecoder(None, translate=True)
+        self._held, self._at, self._ended = b"", 0, False
+
+    def __iter__(self) -> Lines:
+        return self
+
+    def __next__(self) -> tuple[int, str]:
+        if (end := self._end_of_line()) is None:
+            raise StopIteration
+        line, self._at = self._held[self._at : end], end + 1
+        self.number += 1
+        return self.number, self.tidied(self.number, line)
+
+    def tidied(self, number: int, raw: bytes) -> str:
+        line = raw.decode()
+        if "\0" in line:
+            raise UsageError(
+                f"{self.name}, line {number}: "
+                "this is not a text file in UTF-8; save it as CSV UTF-8"
+            )
+        if len(line) > MAX_LINE_CHARACTERS:
+            raise too_long(f"{self.name}, line {number}")
+        return line.lstrip("\ufeff").rstrip("\x1a ")  # joined files keep their marks
+
+    def pauses(self) -> bool:
+        """Whether the next line has to be waited for, as from a pipe whose writer is busy."""
+        while not self._ended and len(self._held) - self._at <= _MAX_LINE_BYTES:
+            if self._held.find(b"\n", self._at) >= 0:
+                break
+            if not self._has_more():
+                return True
+            self._read()
+        return False
+
+    def peek(self, most: int) -> Block | None:
+        """Up to so many of the next lines. It waits for no more than one."""
+        if (end := self._end_of_line()) is None:
+            return None
+        # Short lines would otherwise be searched again for each block.
+        size = min(2 * most * (end + 1 - self._at), len(self._held) - self._at)
+        ends = np.flatnonzero(np.frombuffer(self._held, np.uint8, size, self._at) == 10)[:most]
+        return Block(self.number + 1, self._held[self._at : self._at + ends[-1] + 1], ends)
+
+    def skip(self, peeked: Block) -> None:
+        self._at += len(peeked.data)
+        self.number = peeked.last
+
+    def _end_of_line(self) -> int | None:
+        while (end := self._held.find(b"\n", self._at)) < 0:
+            if self._ended:
+                return None
+            if len(self._held) - self._at > _MAX_LINE_BYTES:
+                self.tidied(self.number + 1, self._held[self._at :])  # refuses it
+            self._read()
+        return end
+
+    def _has_more(self) -> bool:
+        return bool(self._readable.poll(1000 * _SECONDS_OF_A_PAUSE))
+
+    def _bytes(self) -> Iterator[bytes]:
+        """It waits first, since the pipe may be one that does not block."""
+        while self._readable.poll() and (chunk := self._file.read(_BLOCK_BYTES)):
+            yield chunk
+
+    def _read(self) -> None:
+        """A pipe gives little at a time, so all that it has ready is gathered."""
+        parts, wanted = [self._held[self._at :]], _BLOCK_BYTES // 2
+        while not self._ended and wanted > 0 and (len(parts) == 1 or self._has_more()):
+            chunk = next(self._chunks, "")
+            self._ended, wanted = not chunk, wanted - len(chunk)
+            parts.append(self._line_ends.decode(chunk, final=self._ended).encode())
+        self._held, self._at = b"".join(parts), 0
+        if self._ended and self._held[-1:] not in (b"", b"\n"):
+            self._held += b"\n"
+
+
 @contextmanager
-def open_lines(path: Path) -> Iterator[tuple[Lines, str]]:
+def open_lines(path: Path) -> Iterator[tuple[Text, str]]:
     """The file's lines, and what to call it. `-` is standard input."""
     piped = str(path) == "-"
     name = "standard input" if piped else str(path)
     try:
-        raw = open(0 if piped else path, "rb", closefd=not piped)  # noqa: SIM115
+        file = io.FileIO(0 if piped else path, closefd=not piped)
     except OSError as error:
         raise UsageError(f"cannot read {name}: {error.strerror}") from None
-    with raw:
-        yield _lines(decoded(iter(raw.read1, b"")), name), name
-
-
-def _lines(chunks: Iterator[str], name: str) -> Lines:
-    line_ends = io.IncrementalNewlineDecoder(None, translate=True)
-    number, unfinished = 0, ""
-    for chunk in itertools.chain(chunks, [""]):
-        *lines, unfinished = (unfinished + line_ends.decode(chunk, final=not chunk)).split("\n")
-        if unfinished and (not chunk or len(unfinished) > MAX_LINE_CHARACTERS):
-            lines.append(unfinished)
-        for line in lines:
-            number += 1
-            if "\0" in line:
-                raise UsageError(
-                    f"{name}, line {number}: this is not a text file in UTF-8; save it as CSV UTF-8"
-                )
-            if len(line) > MAX_LINE_CHARACTERS:
-                raise too_long(f"{name}, line {number}")
-            yield number, line.lstrip("\ufeff").rstrip("\x1a ")  # joined files keep their marks
+    with file:
+        yield Text(file, name), name
 
 
 def too_long(place: str) -> UsageError:

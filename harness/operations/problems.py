@@ -95,8 +95,8 @@ class Family(ABC):
         """How many times longer than usual an item takes. Time limits grow with it."""
         return 1.0
 
-    def fitted(self, problem: "Problem", rows: Sequence[Row]) -> "Problem":
-        """With columns that hold a user's rows."""
+    def fitted(self, problem: "Problem", words: Mapping[str, int]) -> "Problem":
+        """With columns that hold a user's numbers, the longest of which have so many words."""
         return problem
 
     def plain_bits(self, op: "Operation", params: Params) -> dict[str, int] | None:

@@ -6,8 +6,10 @@ from contextlib import ExitStack
 from limbench.harness.abi import Items, Launch, OutOfMemoryError
 from limbench.harness.build.recipes import HOST, Recipe, recipe_for
 from limbench.harness.catalog.cells import Cell
+from limbench.harness.check.checker import one_at_a_time
 from limbench.harness.device import gpu
 from limbench.harness.operations.problems import Problem
+from limbench.harness.worker import idle
 from limbench.harness.worker.process import Worker
 from limbench.harness.worker.session import Session
 
@@ -15,18 +17,29 @@ from limbench.harness.worker.session import Session
 class WorkerPool:
     """A worker for each library, and a share of the GPU. They last as long as the stack."""
 
-    def __init__(self, target: str, time_limit: float, stack: ExitStack) -> None:
+    def __init__(
+        self, target: str, time_limit: float, stack: ExitStack, *, keep: bool = False
+    ) -> None:
+        """With `keep`, the workers wait for a later pool, though without the share."""
         self.target, self._time_limit, self._stack = target, time_limit, stack
+        self._keep = keep
         self._workers: dict[Recipe, Worker] = {}
+
+    @property
+    def is_exclusive(self) -> bool:
+        """Whether the device serves one process at a time."""
+        return self.target != HOST and gpu.require().exclusive
 
     def worker(self, cell: Cell) -> Worker:
         recipe = recipe_for(cell, self.target)
         if recipe not in self._workers:
             if not self._workers and self.target != HOST:
                 self._stack.enter_context(gpu.reserved(gpu.require(), alone=False))
-            elif self.target != HOST and gpu.require().exclusive:  # it serves one process
+            elif self.is_exclusive:
                 self._workers.popitem()[1].close()
-            self._workers[recipe] = self._stack.enter_context(Worker(recipe, self._time_limit))
+            stays = self._keep and not one_at_a_time([cell], self.target)
+            opened = (idle.borrowed if stays else Worker)(recipe, self._time_limit)
+            self._workers[recipe] = self._stack.enter_context(opened)
         return self._workers[recipe]
 
     def lanes(self, cell: Cell) -> int:

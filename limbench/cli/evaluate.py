@@ -31,6 +31,33 @@ def evaluate(
     binding: options.Binding = None,
     bare_hex: Annotated[bool, typer.Option("--hex", help="Numbers are hex without 0x.")] = False,
     b1: options.B1 = None,
+    b2: Annotated[
+        str | None,
+        typer.Option("--b2", metavar="N", help="ECM's stage 2 bound. Default: 100 times B1."),
+    ] = None,
+    hash_name: Annotated[
+        str | None,
+        typer.Option(
+            "--hash",
+            metavar="NAME",
+            help="What hashes the column message: sha256, sha3-256, keccak256, sm3, ...",
+        ),
+    ] = None,
+    identity: Annotated[
+        str | None,
+        typer.Option(
+            "--id", metavar="TEXT", help="The SM2 signer's identity. Default: 1234567812345678."
+        ),
+    ] = None,
+    signature_format: Annotated[
+        str | None, typer.Option(metavar="FORMAT", help="der, p1363, rsv, ethereum or integers.")
+    ] = None,
+    key_format: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FORMAT", help="Write points as compressed, uncompressed, x-only or address."
+        ),
+    ] = None,
     results: options.Results = options.RESULTS,
     time_limit: options.TimeLimit = options.TIME_LIMIT,
 ) -> None:
@@ -38,8 +65,9 @@ def evaluate(
     from limbench.harness.operations import named
     from limbench.harness.operations.registry import binding_named, operation
     from limbench.harness.selection import best
-    from limbench.harness.tools.evaluate import Evaluation
-    from limbench.harness.tools.evaluate_csv import evaluate_file
+    from limbench.harness.tools.evaluate.evaluation import Evaluation, bounds
+    from limbench.harness.tools.evaluate.files import evaluate_file
+    from limbench.harness.tools.signatures import Conventions
 
     asked = Evaluation(
         best.select(variant, results),
@@ -47,7 +75,8 @@ def evaluate(
         named.resolve(params, bare_hex=bare_hex) if params else None,
         options.backend(backend),
         binding_named(binding) if binding else None,
-        options.b1(b1),
+        bounds(operation(op), b1, b2, "--"),
+        Conventions(hash_name, identity, signature_format, key_format),
         time_limit,
     )
     evaluate_file(asked, source, sys.stdout, bare_hex=bare_hex)

@@ -1,11 +1,11 @@
 """Modular exponentiation."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import gmpy2
 
-from limbench.harness.abi import Launch, words_for
+from limbench.harness.abi import Launch
 from limbench.harness.operations import loads, operands
 from limbench.harness.operations.cases import Cases, Row, Trials
 from limbench.harness.operations.params import Params
@@ -49,8 +49,8 @@ class Powers(Family):
         own = {"e": params.exponent_words} if isinstance(params, PowerParams) else {}
         return super().columns(problem) | own
 
-    def fitted(self, problem: Problem, rows: Sequence[Row]) -> Problem:
-        return with_exponents(problem, words_for(max(row[1] for row in rows).bit_length()))
+    def fitted(self, problem: Problem, words: Mapping[str, int]) -> Problem:
+        return with_exponents(problem, words["e"])
 
     def trials(self, problem: Problem, form: Representation, *, emulated: bool) -> list[Trials]:
         words = problem.params.words
