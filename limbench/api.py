@@ -17,7 +17,6 @@ from limbench.harness.inputs.numbers import count_within
 from limbench.harness.operations import named
 from limbench.harness.operations.registry import binding_named, operation
 from limbench.harness.pipeline import workflow
-from limbench.harness.selection import best
 from limbench.harness.selection.query import Query
 from limbench.harness.staleness import recompile
 from limbench.harness.support import paths
@@ -54,7 +53,7 @@ def evaluate(
     invalid. That of a verification is a bool. The library stays loaded for the next call.
     """
     asked = Evaluation(
-        best.select(str(variant), paths.RESULTS),
+        str(variant),
         operation(op),
         None if params is None else named.resolve(_text(params)),
         backend and one_of("back end", backend, BACKENDS),

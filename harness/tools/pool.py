@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from contextlib import ExitStack
 
-from limbench.harness.abi import Items, Launch, OutOfMemoryError
+from limbench.harness.abi import Items, Launch
+from limbench.harness.build.libraries import Library, built
 from limbench.harness.build.recipes import HOST, Recipe, recipe_for
 from limbench.harness.catalog.cells import Cell
 from limbench.harness.check.checker import one_at_a_time
@@ -24,6 +25,13 @@ class WorkerPool:
         self.target, self._time_limit, self._stack = target, time_limit, stack
         self._keep = keep
         self._workers: dict[Recipe, Worker] = {}
+        self.libraries: dict[Cell, tuple[Recipe, Library]] = {}
+
+    def again(self, stack: ExitStack) -> "WorkerPool":
+        """For a caller who knows that the libraries are still current."""
+        other = WorkerPool(self.target, self._time_limit, stack, keep=self._keep)
+        other.libraries |= self.libraries
+        return other
 
     @property
     def is_exclusive(self) -> bool:
@@ -31,15 +39,19 @@ class WorkerPool:
         return self.target != HOST and gpu.require().exclusive
 
     def worker(self, cell: Cell) -> Worker:
-        recipe = recipe_for(cell, self.target)
+        if cell not in self.libraries:
+            self.libraries[cell] = (recipe := recipe_for(cell, self.target)), built(recipe)
+        recipe, library = self.libraries[cell]
         if recipe not in self._workers:
             if not self._workers and self.target != HOST:
                 self._stack.enter_context(gpu.reserved(gpu.require(), alone=False))
             elif self.is_exclusive:
                 self._workers.popitem()[1].close()
-            stays = self._keep and not one_at_a_time([cell], self.target)
-            opened = (idle.borrowed if stays else Worker)(recipe, self._time_limit)
-            self._workers[recipe] = self._stack.enter_context(opened)
+            self._workers[recipe] = self._stack.enter_context(
+                idle.borrowed(recipe, library, self._time_limit)
+                if self._keep and not one_at_a_time([cell], self.target)
+                else Worker(recipe, self._time_limit)
+            )
         return self._workers[recipe]
 
     def lanes(self, cell: Cell) -> int:
@@ -48,20 +60,11 @@ class WorkerPool:
     def pieces(
         self, cell: Cell, problem: Problem, items: Items, launch: Launch, step: int
     ) -> Iterator[Items]:
-        """The results, `step` at a time, or fewer if memory is short.
+        """The results, `step` at a time.
 
         `problem` may differ from the cell's in what its library takes at run time.
         """
-        worker, done = self.worker(cell), 0
-        while done < len(items):
-            piece = items.at(slice(done, done + step))
-            try:
-                request = problem.request(len(piece))
-                (got,) = worker.call(Session.compute, request, [(piece, launch)])
-            except OutOfMemoryError:
-                if len(piece) == 1:
-                    raise
-                step = len(piece) // 2
-            else:
-                done += len(piece)
-                yield got
+        worker = self.worker(cell)
+        for first in range(0, len(items), step):
+            piece = items.at(slice(first, first + step))
+            yield worker.call(Session.run, problem.request(len(piece)), piece, launch)

@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from limbench.harness.build.libraries import built
+from limbench.harness.build.libraries import Library
 from limbench.harness.build.recipes import Recipe
 from limbench.harness.support import forks
 from limbench.harness.worker.process import Worker
@@ -20,12 +20,11 @@ os.register_at_fork(after_in_child=_idle.clear)
 
 
 @contextmanager
-def borrowed(recipe: Recipe, time_limit: float) -> Iterator[Worker]:
-    """As a new Worker would be: with today's library, and in today's environment.
+def borrowed(recipe: Recipe, library: Library, time_limit: float) -> Iterator[Worker]:
+    """As a new Worker would be: with that library, and in the present environment.
 
     After any exception it is ended, since it may be in the middle of a call.
     """
-    library = built(recipe)
     serves = library.path(recipe), library.made, dict(os.environ)
     worker = _take(serves) or Worker(recipe, time_limit)
     try:

@@ -64,19 +64,19 @@ def evaluate(
     """Compute one result for each row of a CSV file."""
     from limbench.harness.operations import named
     from limbench.harness.operations.registry import binding_named, operation
-    from limbench.harness.selection import best
     from limbench.harness.tools.evaluate.evaluation import Evaluation, bounds
     from limbench.harness.tools.evaluate.files import evaluate_file
     from limbench.harness.tools.signatures import Conventions
 
     asked = Evaluation(
-        best.select(variant, results),
+        variant,
         operation(op),
         named.resolve(params, bare_hex=bare_hex) if params else None,
         options.backend(backend),
         binding_named(binding) if binding else None,
         bounds(operation(op), b1, b2, "--"),
         Conventions(hash_name, identity, signature_format, key_format),
+        results,
         time_limit,
     )
     evaluate_file(asked, source, sys.stdout, bare_hex=bare_hex)

@@ -3,12 +3,13 @@
 import pytest
 
 from helpers import limbench
-from limbench.harness.abi import OutOfMemoryError
+from limbench.harness.abi import Job, OutOfMemoryError
 from limbench.harness.catalog import lookup
 from limbench.harness.operations import named
 from limbench.harness.operations.registry import operation
 from limbench.harness.tools.evaluate import Evaluator
 from limbench.harness.worker.process import Worker
+from limbench.harness.worker.session import Session
 
 P = named.resolve("p256").p
 CLEAN = "r,status\n0x1e240,ok\n0x1fe,ok\n"
@@ -78,19 +79,24 @@ def test_what_is_too_wide_is_refused_with_both_widths(row, widths):
 
 
 def test_a_batch_too_large_for_the_memory_is_done_in_pieces(monkeypatch):
-    real, capacities = Worker.call, []
+    real, capacities = Job.__init__, []
 
-    def with_little_memory(self, method, *arguments):
-        if method.__name__ == "compute":
-            capacities.append(arguments[0].capacity)
-            if capacities[-1] > 30:
-                raise OutOfMemoryError("too little memory")
-        return real(self, method, *arguments)
+    def with_little_memory(self, library, request):
+        capacities.append(request.capacity)
+        if request.capacity > 30:
+            raise OutOfMemoryError("too little memory")
+        real(self, library, request)
 
-    monkeypatch.setattr(Worker, "call", with_little_memory)
-    with Evaluator(lookup.select("sos"), operation("sqr"), named.resolve("p256")) as evaluator:
+    def in_this_process(worker, method, *arguments):
+        return method(session, *arguments)
+
+    session = Session()
+    monkeypatch.setattr(Job, "__init__", with_little_memory)
+    monkeypatch.setattr(Worker, "call", in_this_process)
+    modulus = named.resolve("p256")
+    with Evaluator(lookup.select("gmp"), operation("sqr"), modulus) as evaluator:
         assert evaluator.results([(a,) for a in range(100)]) == [(a * a,) for a in range(100)]
-    assert capacities == [100, 50, 25, 25, 25, 25]
+    assert capacities == [128, 64, 32, 16]
 
 
 @pytest.mark.parametrize(

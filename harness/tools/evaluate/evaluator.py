@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
+from copy import copy
 from typing import Any, Self
 
 import numpy as np
@@ -53,8 +54,7 @@ class Evaluator:
         if isinstance(selection, Best) and not binding:
             shared.append(Binding.ITEM)  # each row then gets a copy of the modulus
         self._bindings = shared if params else [Binding.ITEM]
-        self._cells: dict[Params, Cell] = {}
-        self._launches: dict[Cell, Launch] = {}
+        self._choices: dict[Params, tuple[Cell, Launch]] = {}
         self._widths: Sequence[int] = op.family.widths
         self._stack = ExitStack()
         if params:
@@ -65,7 +65,7 @@ class Evaluator:
             cell = self._cell(_widest(max(self._widths, default=op.family.widths[0])))
         elif (cell := self._any_width()).refusal():
             # A variant that cannot bind on the device gets a job for each modulus.
-            self._bindings, self._cells = [Binding.RUN], {}
+            self._bindings, self._choices = [Binding.RUN], {}
             cell = self._any_width()
         require_supported([cell])
         target = target_for(backend, [cell])
@@ -83,6 +83,13 @@ class Evaluator:
 
     def __exit__(self, *exception: Any) -> None:
         self._stack.__exit__(*exception)
+
+    def again(self) -> Self:
+        """With the same choices and libraries, for another use or another thread."""
+        other = copy(self)
+        other._stack, other._choices = ExitStack(), dict(self._choices)
+        other.pool = self.pool.again(other._stack)
+        return other
 
     def admit(self, row: Row) -> Row | None:
         """The row as the ABI takes it, or None if it is invalid as it stands."""
@@ -164,14 +171,16 @@ class Evaluator:
         return _widest(next((w for w in padded if not self._cell(_widest(w)).refusal()), needed))
 
     def _cell(self, params: Params) -> Cell:
-        if params not in self._cells:
+        return self._choice(params)[0]
+
+    def _choice(self, params: Params) -> tuple[Cell, Launch]:
+        if params not in self._choices:
             own = self.op.family.params_for(params, **self._options)
-            cell, launch = choose(self._selection, self.op, own, self._bindings)
-            self._cells[params], self._launches[cell] = cell, launch
-        return self._cells[params]
+            self._choices[params] = choose(self._selection, self.op, own, self._bindings)
+        return self._choices[params]
 
     def _compute(self, params: Params, items: Items) -> Items:
-        cell = self._cell(params)
+        cell, launch = self._choice(params)
         given = dict(zip(self.columns, items.columns, strict=True))
         needed = {name: batches.words_needed(column) for name, column in given.items()}
         problem = self.op.family.fitted(cell.problem, needed)
@@ -185,7 +194,7 @@ class Evaluator:
             if isinstance(problem.params, CurveParams) and self.pool.lanes(cell) == 1:
                 step = 512
         sized = Items(columns, items.status)
-        pieces = self.pool.pieces(cell, problem, sized, self._launches[cell], step)
+        pieces = self.pool.pieces(cell, problem, sized, launch, step)
         return batches.joined([_written(cell, got) for got in pieces])
 
 

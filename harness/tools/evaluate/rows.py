@@ -15,7 +15,7 @@ from limbench.harness.operations.cases import Row, unpack
 from limbench.harness.operations.problems import OperandError, Operation
 from limbench.harness.support.errors import UsageError
 from limbench.harness.tools import signatures
-from limbench.harness.tools.evaluate import batches, columns
+from limbench.harness.tools.evaluate import batches, columns, recall
 from limbench.harness.tools.evaluate.evaluation import Evaluation
 from limbench.harness.tools.evaluate.evaluator import Evaluator
 from limbench.harness.tools.evaluate.operands import operands
@@ -35,7 +35,7 @@ _FEW_ROWS = 8
 def evaluate_rows(asked: Evaluation, given: Iterable[Any] | pd.DataFrame) -> list[Result]:
     if not isinstance(given, Iterable) or isinstance(given, Mapping | str | bytes):
         raise UsageError("rows is a list of rows or a DataFrame, even if there is only one row")
-    with asked.evaluator() as evaluator, ExitStack() as stack:
+    with recall.evaluator(asked) as evaluator, ExitStack() as stack:
         rows = _records(given) if isinstance(given, pd.DataFrame) else list(given)
         if rows and (form := asked.form(_names(asked.op, rows))):
             return _of_form(form, rows, asked.computing(evaluator, stack))
