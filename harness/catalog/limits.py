@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from limbench.harness.abi import words_for
+from limbench.harness.inputs import expressions
 from limbench.harness.inputs.documents import Node
 from limbench.harness.operations import named
 from limbench.harness.operations.curves.params import CurveParams
-from limbench.harness.operations.params import MAX_BITS, Params
+from limbench.harness.operations.params import Params
 from limbench.harness.operations.problems import Binding, Problem
 from limbench.harness.operations.registry import OPERATIONS
 
@@ -19,7 +20,7 @@ class Limits:
     """What a variant, one of its operations, or one value of a knob is confined to."""
 
     min_bits: int = 2
-    max_bits: int = MAX_BITS
+    max_bits: int = expressions.MAX_BITS
     moduli: tuple[Params, ...] = ()
     bindings: tuple[str, ...] = tuple(Binding)
     a: tuple[int, ...] = ()
@@ -64,8 +65,8 @@ class Limits:
         return None
 
 
-def read_limits(keys: dict[str, Node]) -> Limits:
-    default = Limits()
+def read_limits(keys: dict[str, Node], max_bits: int = Limits.max_bits) -> Limits:
+    default = Limits(max_bits=max_bits)
     return Limits(
         keys["min_bits"].count() if "min_bits" in keys else default.min_bits,
         keys["max_bits"].count() if "max_bits" in keys else default.max_bits,

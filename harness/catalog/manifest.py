@@ -7,6 +7,7 @@ from pathlib import Path
 from limbench.harness.catalog.knobs import Knob, Value, read_knob, read_specific_to, read_value
 from limbench.harness.catalog.limits import LIMIT_KEYS, Limits, read_limits
 from limbench.harness.inputs.documents import Node, read_yaml
+from limbench.harness.operations.params import MAX_BITS
 from limbench.harness.operations.registry import OPERATIONS
 from limbench.harness.support.errors import UsageError
 
@@ -110,7 +111,7 @@ def load(directory: Path) -> Variant:
         algorithm_namespace=text("algorithm"),
         device=device,
         ops={name: _operation(name, node, directory) for name, node in ops.items()},
-        limits=read_limits(keys),
+        limits=read_limits(keys, MAX_BITS),
         knobs={name: read_knob(name, node) for name, node in knobs.items()},
         constant_time=keys["constant_time"].boolean(),
         include_dirs=tuple((directory / path).resolve() for path in texts("include_dirs")),

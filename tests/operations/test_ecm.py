@@ -138,13 +138,15 @@ def test_eval_gives_each_kind_of_row_its_result(backend):
         (["ecm", "--b1", "1"], "--b1 must be an integer from 2"),
         (["ecm", "--b1", "2.5"], "--b1: '2.5' is not an integer"),
         (["ecm", "--b1", "1e9"], "B1 up to 268435456"),
-        (["ecm"], "at most 1024 bits, and this one has 1025"),
+        (["ecm"], "at most 4096 bits, and this one has 4097"),
         (["exp", "--b1", "9"], "--b1 is for ecm"),
     ],
 )
 def test_eval_refuses(options, message):
-    text = f"m,d,x,y,a,e\n{2**1024 + 1},1,0,1,1,1\n"
-    assert message in limbench("eval", "gmp", *options, "--input", "-", stdin=text, expect=2).stderr
+    text = f"m,d,x,y,a,e\n{2**4096 + 1},1,0,1,1,1\n"
+    variant = "gmp" if "exp" in options else "edwards-ecm"
+    done = limbench("eval", variant, *options, "--input", "-", stdin=text, expect=2)
+    assert message in done.stderr
 
 
 def test_a_name_carries_its_bound():

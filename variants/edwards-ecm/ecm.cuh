@@ -15,7 +15,8 @@
 //   scalar.hpp                              the scalar, as a list of steps
 //   curve.cuh                               what a curve keeps between launches
 //   serial.cuh, parallel.cuh, extended.cuh  the three schedules
-//   kernels.cuh, divisor.cuh                the kernels, and the gcd
+//   kernels.cuh, moduli.cuh, divisor.cuh    the kernels, their field, and the gcd
+//   programs/operations.cuh                 stage 2, and stage 1 past 1024 bits
 #pragma once
 
 #include <algorithm>
@@ -27,27 +28,16 @@
 #include "extended.cuh"
 #include "kernels.cuh"
 #include "parallel.cuh"
+#include "programs/job.cuh"
+#include "programs/stage_one.hpp"
 #include "serial.cuh"
 
 namespace limbench::edwards_ecm {
 
 template <class Config>
-using Traits = FieldTraits<typename Config::field>;
-
-template <class Config>
-constexpr auto choose_moduli() {
-  using F = typename Config::field;
-  if constexpr (Config::kModulusPerItem) {
-    return std::type_identity<OwnModulus<F>>{};
-  } else {
-    return std::type_identity<SharedModulus<F, Config>>{};
-  }
-}
-
-template <class Config>
 constexpr auto choose_curves() {
   using F = typename Config::field;
-  using Moduli = typename decltype(choose_moduli<Config>())::type;
+  using Moduli = ModuliOf<Config>;
   if constexpr (Config::schedule == Config::Schedule::serial) {
     return std::type_identity<Curves<F, Moduli, Serial>>{};
   } else if constexpr (Config::schedule == Config::Schedule::parallel) {
@@ -58,7 +48,7 @@ constexpr auto choose_curves() {
 }
 
 template <class Config>
-class Ecm : public Job {
+class ScheduledJob : public Job {
   using F = typename Config::field;
   using Curves = typename decltype(choose_curves<Config>())::type;
   using Schedule = typename Curves::Shape;
@@ -78,7 +68,7 @@ class Ecm : public Job {
       kernel_info<TableKernel<Curves>>("TableKernel", 0),
       kernel_info<FinishKernel<Curves>>("FinishKernel", 0)};
 
-  explicit Ecm(const limbench_request& request)
+  explicit ScheduledJob(const limbench_request& request)
       : Job(request),
         scalar_(Bounds::of(request), Schedule::kNarrowestWindow, Schedule::kWidestWindow),
         curves_{decltype(Curves::moduli)(request), rows<u32>(kScratchWords), Batch{}},
@@ -140,5 +130,9 @@ class Ecm : public Job {
   Curves curves_;
   std::shared_ptr<void> steps_;
 };
+
+template <class Config>
+using Ecm = std::conditional_t<(Config::kWords <= 32), ScheduledJob<Config>,
+                               programs::PlannedJob<Config, programs::StageOne>>;
 
 }  // namespace limbench::edwards_ecm

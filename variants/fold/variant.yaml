@@ -11,7 +11,7 @@ ops:
 min_bits: 97
 max_bits: 2048
 bindings: [compile, run]
-for_ops: [add, sub, mul, sqr, inv, exp, ecm]
+for_ops: [add, sub, mul, sqr, inv, exp, ecm, ecm-stage2, ecm-curves]
 specific_to: sm_90
 constant_time: true
 knobs:

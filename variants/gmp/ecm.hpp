@@ -11,6 +11,7 @@
 #include <array>
 #include <vector>
 
+#include "ecm_divisor.hpp"
 #include "edwards-ecm/extended.cuh"
 #include "operations.hpp"
 
@@ -91,31 +92,17 @@ class Ecm : public Job {
       }
       space.set_point(schedule.run(steps + block.begin, steps + block.end));
     }
-    finish(row, f, Element::read(m.limb, kWords), space.point());
+    finish(row, f, m, space.point());
     return true;
   }
 
-  // The factor R of Montgomery's form is no part of a gcd, and cancels in a quotient.
-  static void finish(const Row& row, const F& f, const Element& m,
+  static void finish(const Row& row, const F& f, const Plain& m,
                      const edwards_ecm::Projective<Element>& point) {
-    const auto output = [&](int column) {
-      return row.batch.outputs[column].data + row.index * kWords;
-    };
-    mpz_t gcd, x_view, m_view;
-    mpz_init(gcd);
-    mpz_gcd(gcd, mpz_roinit_n(x_view, point.x, kLimbs), mpz_roinit_n(m_view, m, kLimbs));
-    Element divisor{};
-    mpn_copyi(divisor, mpz_limbs_read(gcd), mpz_size(gcd));
-    mpz_clear(gcd);
-    divisor.write(output(edwards_ecm::kOutputGcd), kWords);
-
-    Element inverse = point.z;
-    if (!f.modulus.invert(inverse)) inverse = {};
-    Plain words;
-    inverse.write(words.limb, kWords);
-    inverse = f.modulus.load_montgomery(words.limb);
-    f.mul(point.x, inverse).write(output(edwards_ecm::kOutputX), kWords);
-    f.mul(point.y, inverse).write(output(edwards_ecm::kOutputY), kWords);
+    using namespace edwards_ecm;
+    divisor_of(point.x, m).write(output_of(row, kOutputGcd));
+    const Element inverse = inverse_or_zero(f.modulus, point.z);
+    f.modulus.store_montgomery(output_of(row, kOutputX), f.mul(point.x, inverse));
+    f.modulus.store_montgomery(output_of(row, kOutputY), f.mul(point.y, inverse));
   }
 
   edwards_ecm::Scalar scalar_;

@@ -5,15 +5,17 @@ algorithm: gmp
 device: cpu
 libraries: gmp
 ops:
-  add: &variable-time {constant_time: false}
+  add: &variable-time {max_bits: 8192, constant_time: false}
   sub: *variable-time
   mul: *variable-time
   sqr: *variable-time
   inv: *variable-time
   wide-mul: *variable-time
   wide-sqr: *variable-time
-  exp:
-  ecm: {source: ecm.hpp, max_bits: 1024, constant_time: false}
+  exp: {max_bits: 8192}
+  ecm: {source: ecm.hpp, constant_time: false}
+  ecm-stage2: &planned {source: ecm_programs.hpp, constant_time: false}
+  ecm-curves: *planned
   point-add: &on-curves {source: curves.hpp, constant_time: false}
   point-mul: *on-curves
   base-mul: *on-curves
@@ -25,7 +27,7 @@ ops:
   ecdsa-recover: *on-curves
   schnorr-verify: *on-curves
   decompress: *on-curves
-max_bits: 8192
+max_bits: 100000  # the most that an expression may have
 bindings: [run, item]
 constant_time: true
 knobs:

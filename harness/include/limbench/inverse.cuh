@@ -18,7 +18,8 @@ class Inverter {
  public:
   // Takes x in [0, p), and returns whether it has an inverse. Either way it leaves in x a number
   // whose product with the old x is gcd(x, p) modulo p, which is what ECM needs of a failure.
-  LIMBENCH_DEVICE static bool invert(Limbs<N>& x, const Limbs<N>& modulus) {
+  LIMBENCH_DEVICE static bool invert(Limbs<N>& x, const Limbs<N>& modulus,
+                                     Limbs<N>* gcd = nullptr) {
     const Digits p = digits_of(modulus);
     const u32 p_inverse = word_inverse(modulus[0]);
     Digits f = p, g = digits_of(x), d{}, e{1};
@@ -39,6 +40,7 @@ class Inverter {
     negate_if(d, f_sign);
     add_if(d, p, sign(d));
     x = limbs_of(d);
+    if (gcd) *gcd = limbs_of(f);
     return equals(f, 1);
   }
 

@@ -1,1 +1,1 @@
-"""Stage 1 of the elliptic curve method."""
+"""The elliptic curve method: its curves, and its two stages."""

@@ -8,20 +8,35 @@ import gmpy2
 import numpy as np
 
 from limbench.harness.abi import Words, to_words
-from limbench.harness.operations import operands
-from limbench.harness.operations.cases import Row
-from limbench.harness.operations.ecm.edwards import coefficient_d, lcm_up_to
+from limbench.harness.operations import loads, operands
+from limbench.harness.operations.cases import Row, pack
+from limbench.harness.operations.ecm.edwards import coefficient_d, lcm_up_to, on_curve
 from limbench.harness.operations.ecm.params import bounds_of
 from limbench.harness.operations.problems import Binding, Problem, Representation
 from limbench.harness.support import paths
+from limbench.harness.support.errors import Status, VariantError
 from limbench.harness.support.processes import across_cores
 
 _PIECE = 1 << 13
+_FEWEST_KNOWN = 6
 _SMALL_PRIME = 65539
 """Small enough that a short scalar finds it on some curves."""
 _TINY_PRIMES = gmpy2.primorial(_SMALL_PRIME - 1)
 
 _made: dict[tuple[int, Binding], tuple[int, list[Path]]] = {}
+
+
+def modulus_of(problem: Problem, row: Row) -> int:
+    return row[-1] if problem.binding is Binding.ITEM else problem.params.p
+
+
+def is_modulus(m: int) -> bool:
+    return m >= 3 and m % 2 == 1
+
+
+def is_valid(m: int, curve: Row) -> bool:
+    d, x, y, a = curve[:4]
+    return is_modulus(m) and on_curve(m, a, d, x, y)
 
 
 def has_tiny_factor(m: int) -> bool:
@@ -79,7 +94,7 @@ def has_one_answer(problem: Problem, row: Row) -> bool:
     If not, a long scalar is likely to meet an exception of the addition law there, in one chain and
     not in another. The ABI allows either result.
     """
-    q, m = _SMALL_PRIME, row[4] if problem.binding is Binding.ITEM else problem.params.p
+    q, m = _SMALL_PRIME, modulus_of(problem, row)
     d, _, y, a = (value % q for value in row[:4])
     if m % q or a * d * (a - d) * (1 - y * y) % q == 0:
         return True
@@ -132,6 +147,32 @@ def known_row(problem: Problem, index: int, form: Representation | None) -> Row:
             m = _full_length(max(32, bits), rng)
     row = edgy(m, problem.params.words, form, rng) if form else ordinary(m, rng)
     return (*row, m) if own else row
+
+
+def known_places(batch: int, effort: float) -> list[int]:
+    """The rows whose results are checked. GMP takes seconds for a curve at the largest bounds, so
+    there are fewer of them there."""
+    places = loads.places(batch)
+    wanted = max(_FEWEST_KNOWN, int(len(places) / effort))
+    if wanted < len(places):
+        return [i * (batch - 1) // (wanted - 1) for i in range(wanted)]
+    return places
+
+
+def timed_load(problem: Problem, batch: int, places: list[int], rows: list[Row]) -> loads.TimedLoad:
+    """The known rows among other curves, all different."""
+    sample = pack(rows, list(problem.columns.values()))
+    files = timed_columns(problem, batch)
+    return loads.Load(batch, places, sample, [], [], files, all_valid=True), tuple(rows)
+
+
+def require_no_tiny_factor(problem: Problem) -> None:
+    if problem.binding is Binding.RUN and has_tiny_factor(problem.params.p):
+        raise VariantError(
+            Status.UNSUPPORTED,
+            "this modulus has a tiny factor, which leaves some curves no point to verify; "
+            f"time {problem.op.name} on ecm{max(40, problem.params.bits)}",
+        )
 
 
 def _full_length(bits: int, rng: random.Random) -> int:

@@ -38,18 +38,18 @@ def stage_1(m: int, curve: tuple[int, ...], b1: int, done: int = 1) -> tuple[int
     odd, twos = gmpy2.remove(lcm_up_to(b1) // lcm_up_to(done), 2)
     base = x, y, gmpy2.mpz(1)
     for _ in range(twos):
-        base = _double(n, a, base)
+        base = double(n, a, base)
     point = base
     for bit in odd.digits(2)[1:]:
-        point = _double(n, a, point)
+        point = double(n, a, point)
         if bit == "1":
-            point = _add(n, a, d, point, base)
+            point = add(n, a, d, point, base)
     x, y, z = point
     inverse = gmpy2.invert(z, n) if gmpy2.gcd(z, n) == 1 else 0
     return int(gmpy2.gcd(x, n)), int(x * inverse % n), int(y * inverse % n)
 
 
-def _double(n: Any, a: Any, point: Point) -> Point:
+def double(n: Any, a: Any, point: Point) -> Point:
     x, y, z = point
     axx, yy = a * x * x % n, y * y % n
     under_x = axx + yy
@@ -57,7 +57,7 @@ def _double(n: Any, a: Any, point: Point) -> Point:
     return 2 * x * y * under_y % n, (yy - axx) * under_x % n, under_x * under_y % n
 
 
-def _add(n: Any, a: Any, d: Any, first: Point, second: Point) -> Point:
+def add(n: Any, a: Any, d: Any, first: Point, second: Point) -> Point:
     (x1, y1, z1), (x2, y2, z2) = first, second
     xx, yy, zz = x1 * x2 % n, y1 * y2 % n, z1 * z2 % n
     square, twist = zz * zz % n, d * xx * yy % n

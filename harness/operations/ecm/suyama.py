@@ -20,6 +20,13 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import gmpy2
+import numpy as np
+from numpy.typing import NDArray
+
+from limbench.harness.abi import Words
+
+LEAST_MULTIPLE = 1 << 63
+"""The operation ecm-curves takes a multiple of the point by its excess over this."""
 
 _GENERATOR = (20, 280)
 _A2, _A4 = 15 + 20 + 36, 15 * 20 + 15 * 36 + 20 * 36
@@ -66,18 +73,53 @@ def from_sigma(n: Any, sigma: Any, root: Any = None) -> Curve:
 
 def seeded(modulus: int, seed: int, indices: Iterable[int]) -> Iterator[Curve | int]:
     """For each index its curve, or the divisor of the modulus that its set-up met."""
-    n = gmpy2.mpz(modulus)
-    digest = hashlib.shake_256(f"limbench ecm {seed}".encode()).digest(8)
-    start = int.from_bytes(digest, "big") | 1 << 63
+    n, start = gmpy2.mpz(modulus), _first_multiple(seed)
     point, following = _GENERATOR, None
     for index in indices:
         try:
             point = _add(n, point, _GENERATOR) if index == following else _times(n, start + index)
             following = index + 1
-            over_t = _inverse(point[0], n)
-            yield from_sigma(n, (5 + 120 * over_t) % n, 240 * point[1] * over_t * over_t % n)
+            yield _from_point(n, *point)
         except NoInverseError as failure:
             yield failure.divisor
+
+
+def multiples(seed: int, indices: NDArray[np.int64]) -> Words:
+    """The column k from which ecm-curves makes the same curves as `seeded`."""
+    excess = indices.astype("<u8") + np.uint64(_first_multiple(seed) - LEAST_MULTIPLE)
+    return excess.view("<u4").reshape(-1, 2)
+
+
+def of_multiple(modulus: int, k: int) -> Curve:
+    """As ecm-curves has it: the multiple is (t / z^2, w / z^3), and one inversion fails at every
+    prime where any of its steps would."""
+    n, (t0, w0) = gmpy2.mpz(modulus), _GENERATOR
+    t, w, z = t0, w0, 1
+    for bit in f"{k:b}"[1:]:
+        rise, run = 3 * t * t + (2 * _A2 * t + _A4 * z * z) * z * z, 2 * w
+        t, w, z = _along_line(n, (t, w, z), t, rise, run)
+        if bit == "1":
+            other = t0 * z * z
+            t, w, z = _along_line(n, (t, w, z), other, w - w0 * z**3, t - other)
+    over_z = _inverse(t * z, n) * t
+    return _from_point(n, t * over_z**2 % n, w * over_z**3 % n)
+
+
+def _along_line(n: Any, point: tuple[Any, ...], other: Any, rise: Any, run: Any) -> tuple[Any, ...]:
+    """The sum of the point and the one at t = other / z^2, where the slope is rise / (run z)."""
+    t, w, z = point
+    third = (rise * rise - (_A2 * z * z + t + other) * run * run) % n
+    return third, (rise * (t * run * run - third) - w * run**3) % n, z * run % n
+
+
+def _first_multiple(seed: int) -> int:
+    digest = hashlib.shake_256(f"limbench ecm {seed}".encode()).digest(8)
+    return int.from_bytes(digest, "big") | LEAST_MULTIPLE
+
+
+def _from_point(n: Any, t: Any, w: Any) -> Curve:
+    over_t = _inverse(t, n)
+    return from_sigma(n, (5 + 120 * over_t) % n, 240 * w * over_t * over_t % n)
 
 
 def montgomery_x(n: int, y: int) -> int:
