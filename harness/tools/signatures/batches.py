@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from limbench.harness.operations.cases import Row
 from limbench.harness.operations.params import Params
@@ -19,13 +20,21 @@ class Batches:
     compute: Compute
 
     def run(self, op: Operation, values: Mapping[str, Column]) -> list[Row | None]:
-        rows: list[Row | None] = []
-        try:
-            for row in zip(*(values[name] for name in op.inputs), strict=True):
-                named = dict(zip(op.inputs, row, strict=True))
-                rows.append(None if None in row else op.family.admit(op, self.params, named))
-        except OperandError as error:
-            raise CellError(len(rows), error.column, error) from None
+        bits = op.family.plain_bits(op, self.params) or {}
+        unusual = {
+            index
+            for name in op.inputs
+            for bound in [1 << bits.get(name, 0)]
+            for index, value in enumerate(values[name])
+            if value is None or not 0 <= value < bound
+        }
+        rows: list[Any] = list(zip(*(values[name] for name in op.inputs), strict=True))
+        for index in sorted(unusual):
+            row = dict(zip(op.inputs, rows[index], strict=True))
+            try:
+                rows[index] = None if None in rows[index] else op.family.admit(op, self.params, row)
+            except OperandError as error:
+                raise CellError(index, error.column, error) from None
         return list(self.compute(op, rows))
 
     def each_once(self, op: str, rows: Sequence[Row | None]) -> list[Row | None]:

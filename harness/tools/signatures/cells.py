@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from limbench.harness.inputs import rounding
@@ -63,8 +64,10 @@ def operands(
     return values
 
 
-def encodings(column: str, cells: Sequence[object]) -> list[bytes]:
+def encodings(column: str, cells: Sequence[Any]) -> list[bytes]:
     """Keys or signatures. Text that is not hexadecimal is as malformed as an empty cell."""
+    with suppress(TypeError, ValueError):  # most columns are plain digits throughout
+        return list(map(bytes.fromhex, cells))
     return [_bytes(index, column, cell) or b"" for index, cell in enumerate(cells)]
 
 
