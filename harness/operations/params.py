@@ -37,6 +37,11 @@ class Params:
         return {"modulus": self.p}
 
     @property
+    def sizes(self) -> dict[str, int]:
+        """What a kernel is compiled with under any binding, beside the modulus's width."""
+        return {}
+
+    @property
     def suffix(self) -> str:
         """The end of the name, where it says how much work an item is."""
         return ""
