@@ -2,6 +2,8 @@
 # make test       the tests; those that need a GPU are left out without one
 # make check-all  every variant, knob, operation and binding, on every kind of modulus
 # make lint       ruff, clang-format, mypy and import-linter
+# make ethereum   import a chain into go-ethereum, with its senders recovered by limbench
+# make test-ethereum  that example's own tests; only these two need Go
 # make docs       copy the current results into docs/
 
 PYTHON ?= python3
@@ -13,7 +15,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 HAS_TOOLKIT := $(BIN)/python -c 'from limbench.harness.build.toolchain import toolkit; \
   from limbench.harness.device.gpu import default_arch; raise SystemExit(not toolkit(default_arch()))'
 
-.PHONY: all test check-all lint docs
+.PHONY: all test check-all lint docs ethereum ethereum-program test-ethereum
 
 all: .venv/installed
 	@$(BIN)/limbench run
@@ -39,6 +41,35 @@ docs: .venv/installed
 	cp results/tables/summary.md docs/results.md
 	cp results/figures/standings.png docs/
 	$(BIN)/python -m limbench.analysis.report.paper_pages
+
+ETHEREUM := build/ethereum
+# Any Go from 1.21 on fetches the release that go.mod asks for. Without one, conda-forge's is used.
+GO_DIRECTORY := $(if $(shell command -v go),,$(CURDIR)/build/go)
+GO := CGO_ENABLED=1 CC='$(CC)' $(if $(GO_DIRECTORY),'$(GO_DIRECTORY)/bin/go',go) -C examples/ethereum
+BACKEND = $(shell $(BIN)/python -c 'from limbench.harness.device.gpu import find; \
+  print("cuda" if find() else "host")')
+RECOVERY = $(BIN)/limbench build --op ecdsa-recover --params secp256k1 --backend $(BACKEND)
+IMPORT := $(ETHEREUM)/ethereum import -genesis $(ETHEREUM)/genesis.json $(ETHEREUM)/chain.rlp
+
+ethereum: ethereum-program .venv/installed
+	$(IMPORT)
+	library=$$($(RECOVERY) jacobian) && $(IMPORT) -library "$$library"
+
+# Go knows what is out of date. The test chain is copied so that the folder can go to another machine.
+ethereum-program: $(if $(GO_DIRECTORY),build/go/bin/go)
+	$(GO) build -trimpath -ldflags=-s -o ../../$(ETHEREUM)/ethereum
+	chain=$$($(GO) list -m -f '{{.Dir}}' github.com/ethereum/go-ethereum)/cmd/devp2p/internal/ethtest/testdata && \
+	  install -m 644 "$$chain/genesis.json" "$$chain/chain.rlp" $(ETHEREUM)
+
+test-ethereum: ethereum-program .venv/installed
+	$(GO) vet -trimpath ./...
+	libraries=$$($(RECOVERY) $(if $(filter cuda,$(BACKEND)),jacobian right-to-left,gmp)) && \
+	  LIMBENCH_LIBRARIES=$$(echo "$$libraries" | paste -s -d :) $(GO) test -trimpath -count 1 ./...
+
+build/go/bin/go:
+	@conda=$$(command -v micromamba || command -v mamba || command -v conda) || \
+	  { echo "This needs Go 1.21 or later on the PATH, or conda to install it with." >&2; exit 2; }; \
+	  "$$conda" create --yes --quiet --prefix '$(GO_DIRECTORY)' --override-channels --channel conda-forge go-nocgo
 
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("limbench needs Python 3.11 or later: make PYTHON=...")'

@@ -11,6 +11,7 @@ from limbench.analysis.exhibits import (
     setting_figures,
     speed_figures,
     standings,
+    task_figures,
     trade_off,
 )
 from limbench.analysis.plotting import page
@@ -31,6 +32,7 @@ _KINDS: dict[str, Callable[[Dataset, Options], page.Plot]] = {
     "mix": cause_figures.mix,
     "additions": cause_figures.additions,
     "blocks": block_figures.figure,
+    "tasks": task_figures.figure,
     "gpus": gpu_figures.figure,
 }
 

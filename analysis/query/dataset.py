@@ -121,7 +121,7 @@ class Dataset:
         return 128 / rate / sum(parse_mix(mix).values()) if rate and column == "interval" else rate
 
     def quantity(self, options: Options) -> Quantity | None:
-        """A probe's figure (`mix`), a count (`opcode`), or a `column` of the best measurement."""
+        """A probe's figure (`mix`), a count (`opcode`), or a `column` of a task or a cell."""
         if "mix" in options:
             column = (
                 options["column"].text(["rate", "interval", "latency"])
@@ -135,11 +135,22 @@ class Dataset:
                 total = _count_of(record, options["opcode"].text())
                 return Quantity(total, units.count(total))
             return None
+        if "task" in options:
+            return self._of_task(options)
         column = options["column"].text(_FORMS) if "column" in options else "ops_per_s"
         row = best(self.rows(options), order_for(column))
         if row is None or units.is_absent(row[column]):
             return None
         return Quantity(row[column], _FORMS[column](row[column]) + speeds.STALE * row["stale"], row)
+
+    def _of_task(self, options: Options) -> Quantity | None:
+        """The rate of the fastest timing, or its `seconds`, or a fact that is a number."""
+        column = options["column"].text() if "column" in options else "ops_per_s"
+        row = best(select(self.tasks, options))
+        if row is None or units.is_absent(row.get(column)):
+            return None
+        form = _FORMS.get("latency_s" if column == "seconds" else column, units.count)
+        return Quantity(row[column], form(row[column]) + speeds.STALE * row["stale"])
 
     def provenance(self, *, naming_runs: bool = True) -> str:
         if not self.runs:

@@ -21,7 +21,7 @@ _FACTS: dict[str, Callable[[Any], object]] = {
     "task": lambda row: row.get("task"),
     "way": lambda row: row.get("way"),
     "binding": speeds.binding_of,
-    "batch": lambda row: f"{row.get('batch') or 0:.0f}",
+    "batch": lambda row: f"{row.get('batch') or row.get('items') or 0:.0f}",
 }
 
 

@@ -2,9 +2,10 @@ title: Blocks of signed transactions
 citation: Xiong et al. 2025, section 5.5
 text: >-
   The paper's last experiment puts its GPU signatures into the blockchain FISCO-BCOS. Our copy keeps
-  one figure of it, a speed-up of 1.56 for the whole blockchain. Ours do not compare with that: we
-  time the signatures alone, without consensus or hashing. A C program that uses only the ABI takes a block from pageable host memory
-  to a verdict for each transaction. Each has its own key, one in 500 is forged, and every verdict
+  one figure of it, a speed-up of 1.56 for the whole blockchain. The next section has a whole node;
+  this one times the signatures alone, without consensus or hashing. A C program that uses only the
+  ABI takes a block from pageable host memory to a verdict for each transaction.
+  Each has its own key, one in 500 is forged, and every verdict
   is checked. A block goes to the GPU whole, or in pieces among four threads, whose copies overlap
   each other's kernels.
 exhibits:

@@ -1,0 +1,93 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+
+	"github.com/ethereum/go-ethereum/core"
+)
+
+// withNodes gives the work two fresh nodes: one alone, and one with limbench.
+func (b *bench) withNodes(genesis *core.Genesis, work func(alone, ours *node) error) error {
+	alone, err := openNode(genesis, "", nil)
+	if err != nil {
+		return err
+	}
+	ours, err := openNode(genesis, "", b.recoverer)
+	if err != nil {
+		return errors.Join(err, alone.close())
+	}
+	return errors.Join(work(alone, ours), alone.close(), ours.close())
+}
+
+// importing is a round of one node. The node itself compares each state root with its block's.
+func importing(task string, n *node, work func(*node) error) way {
+	return func() (sample, error) {
+		before := n.transactions
+		seconds, err := timed(func() error { return work(n) })
+		if err == nil && n.recoverer != nil && n.recovered != n.transactions {
+			err = fmt.Errorf("only %d of %d senders were recovered", n.recovered, n.transactions)
+		}
+		root := n.chain.CurrentBlock().Root.Hex()
+		return sample{Task: task, Items: n.transactions - before, Seconds: seconds, StateRoot: root}, err
+	}
+}
+
+// file times the import of a file of blocks, each time into fresh nodes.
+func (b *bench) file(ctx context.Context, genesis *core.Genesis, path string) error {
+	work := func(n *node) error { return n.importFile(ctx, path) }
+	for turn := range 1 + b.fileRounds {
+		err := b.withNodes(genesis, func(alone, ours *node) error {
+			samples, err := b.round(importing("file", alone, work), importing("file", ours, work))
+			if err != nil || turn == 0 { // which is the warm-up
+				return err
+			}
+			return b.report(samples)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// generated has two nodes follow one chain side by side, in batches of every size. Each batch is
+// a round for its size, and all together are one round for the chain.
+func (b *bench) generated(ctx context.Context) error {
+	g, err := newGenerator()
+	if err != nil {
+		return err
+	}
+	genesis := g.genesis
+	var chain [][]byte
+	for _, size := range append([]int{blockTransactions}, turns(b.importSizes, b.importRounds, b.random)...) {
+		exported, err := g.extend(size)
+		if err = errors.Join(err, context.Cause(ctx)); err != nil {
+			return err
+		}
+		chain = append(chain, exported)
+	}
+	runtime.GC() // of the generator's state, which neither node should pay for
+
+	return b.withNodes(genesis, func(alone, ours *node) error {
+		var totals [2]sample
+		for turn, exported := range chain {
+			work := func(n *node) error { return n.importFrom(ctx, bytes.NewReader(exported)) }
+			samples, err := b.round(importing("batch", alone, work), importing("batch", ours, work))
+			if err == nil && turn > 0 { // the first is the warm-up
+				err = b.report(samples)
+			}
+			if err != nil {
+				return err
+			}
+			for i, s := range samples {
+				totals[i] = sample{"chain", totals[i].Items + s.Items, "", totals[i].Seconds + s.Seconds, s.StateRoot}
+			}
+		}
+		totals[1].Library = b.libraries.For(totals[1].Items).Path
+		return b.report(totals)
+	})
+}
