@@ -2,17 +2,14 @@
 
 import signal
 import subprocess
-import weakref
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
-from multiprocessing import Pipe
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from limbench.harness.build.libraries import build
 from limbench.harness.build.recipes import Recipe
-from limbench.harness.support import forks, guards, processes
+from limbench.harness.support import processes
 from limbench.harness.support.errors import Status, VariantError
-from limbench.harness.worker import channel
+from limbench.harness.worker import channel, child
 from limbench.harness.worker.session import Session
 
 Arguments = ParamSpec("Arguments")
@@ -31,36 +28,15 @@ class Worker:
         """`under` is a tool, such as a profiler, to start the child with."""
         build(recipe)
         self.time_limit = max(time_limit, _START_SECONDS)
-        stack = ExitStack()
-        self._kill = weakref.finalize(self, stack.close)
+        self._child = child.start(under)
+        self._connection, self._process = self._child.connection, self._child.process
         try:
-            self._start(under, stack)
             self.call(Session.ready)
             self.time_limit = time_limit
             self.load(recipe)
         except BaseException:
             self.close()
             raise
-
-    def _start(self, under: Sequence[str], stack: ExitStack) -> None:
-        python, environment = processes.python_running(Session.__module__, OMP_NUM_THREADS="1")
-        if under:
-            environment["LC_ALL"] = "C"  # the tool's output is parsed
-        group = stack.enter_context(guards.process_group())
-        with forks.barred:
-            self._connection, theirs = Pipe()
-            stack.enter_context(forks.private(self._connection))
-            with theirs:
-                self._process = subprocess.Popen(
-                    [*under, *python, str(theirs.fileno())],
-                    pass_fds=[theirs.fileno()],
-                    stdin=subprocess.PIPE,
-                    stdout=2,  # a library's printf must not land among the data
-                    env=environment,
-                    process_group=group,
-                )
-            stack.enter_context(self._process)
-            stack.callback(self._process.kill)
 
     def load(self, recipe: Recipe) -> None:
         """Later calls go to this library."""
@@ -108,7 +84,7 @@ class Worker:
             self.close()
 
     def close(self) -> None:
-        self._kill()
+        self._child.kill()
 
     def __enter__(self) -> Self:
         return self

@@ -62,6 +62,9 @@ def evaluate(
     time_limit: options.TimeLimit = options.TIME_LIMIT,
 ) -> None:
     """Compute one result for each row of a CSV file."""
+    from limbench.harness.worker import child
+
+    child.start_early()
     from limbench.harness.operations import named
     from limbench.harness.operations.registry import binding_named, operation
     from limbench.harness.tools.evaluate.evaluation import Evaluation, bounds

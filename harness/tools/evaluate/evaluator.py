@@ -45,7 +45,9 @@ class Evaluator:
         for name in options.keys() - op.family.options:
             owners = (each.name for each in OPERATIONS.values() if name in each.family.options)
             raise UsageError(f"--{name} is for {', '.join(owners)}, not for {op.name}")
-        selection = for_this_machine(selection, backend)
+        # Only to look for a GPU can take longer than all the work.
+        on_cpu = isinstance(selection, Selection) and selection.variant.device == "cpu"
+        selection = for_this_machine(selection, "host" if on_cpu else backend)
         self._selection, self.op = selection, op
         self._options = options
         self._params = params = params and op.family.params_for(params, **options)
