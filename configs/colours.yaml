@@ -11,6 +11,7 @@ variants:
   edwards-ecm: "#661100"
   jacobian: "#0072b2"
   batch-affine: "#e69f00"
+  right-to-left: "#cc3311"
   ladder-type1: "#aa4499"
   ladder-type2: "#882255"
   ladder-opencl: "#ee99aa"

@@ -27,4 +27,25 @@ LIMBENCH_DEVICE u32 mask_and_set(u32 x, u32 mask, u32 others) {
 #endif
 }
 
+// The low bits of x, as a signed number.
+template <int Bits>
+LIMBENCH_DEVICE i32 sign_extended(u32 x) {
+#ifdef __CUDACC__
+  i32 r;
+  asm("szext.clamp.s32 %0, %1, %2;" : "=r"(r) : "r"(x), "n"(Bits));
+  return r;
+#else
+  return static_cast<i32>(x << (32 - Bits)) >> (32 - Bits);
+#endif
+}
+
+// For x other than zero.
+LIMBENCH_DEVICE int trailing_zeros(u32 x) {
+#ifdef __CUDACC__
+  return __clz(__brev(x));
+#else
+  return __builtin_ctz(x);
+#endif
+}
+
 }  // namespace limbench::ptx

@@ -1,4 +1,4 @@
-// Hints that bound how far the compiler moves instructions. Neither changes a result.
+// Hints that bound how far the compiler moves instructions. None changes a result.
 //
 // The assembler starts independent instructions early. If their values then outgrow the registers,
 // it falls back on an order in which most instructions wait for the one before.
@@ -17,10 +17,17 @@ LIMBENCH_DEVICE void end_stretch() { asm volatile("pmevent 1;"); }
 // Within a loop, keeps what is computed from x from being hoisted out of it into registers.
 LIMBENCH_DEVICE void treat_as_varying(double& x) { asm volatile("" : "+d"(x)); }
 
+// The opposite: keeps x in a register, where the compiler would compute it again on each trip.
+LIMBENCH_DEVICE int kept(int x) {
+  asm volatile("" : "+r"(x));
+  return x;
+}
+
 #else
 
 inline void end_stretch() {}
 inline void treat_as_varying(double&) {}
+inline int kept(int x) { return x; }
 
 #endif
 
