@@ -94,7 +94,9 @@ typedef struct limbench_parameter {
  * 256. An exponent of 0 gives 1, and a modulus of 1 gives 0.
  *
  * Operations on a curve y^2 = x^3 + a x + b have the parameters p, a, b, gx, gy and n, all
- * reduced. The caller vouches that (gx, gy) generates the curve's n points, for an odd prime n.
+ * reduced, and the cofactor h, which is 1 if absent. The caller vouches that the curve has h n
+ * points, and that (gx, gy) has the order n, an odd prime that does not divide h. A library takes
+ * an h above 1 only if it was built for such a curve, with an n of the same length.
  * Every column has N = ceil(max(bits of p, bits of n) / 32) words, and the chain must be 1.
  *
  *   operation                  inputs           results   INVALID unless
@@ -105,9 +107,15 @@ typedef struct limbench_parameter {
  *   ecdsa-sign                 d, k, e          r, s      0 < d, k, r, s < n
  *   sm2-sign                   d, k, e          r, s      the same, d < n - 1, and r + k != n
  *   ecdsa-verify, sm2-verify   x, y, e, r, s    none      the key is finite, and it signed e
+ *   ecdsa-recover              e, r, s, v       x, y      0 < r, s < n, R exists, the key is finite
+ *   schnorr-verify             x, e, r, s       none      s < n, P exists, and s G - e P is R
+ *   decompress                 x, parity        y         the parity is 0 or 1, the point exists
  *
- * A finite input point must have coordinates below p and lie on the curve, or its item is INVALID.
- * The digest e, and k in point-mul and base-mul, count modulo n.
+ * A finite input point must have coordinates below p and be a multiple of G = (gx, gy), or its item
+ * is INVALID. So must one that is given by its abscissa. In ecdsa-recover, R has the abscissa
+ * r + n floor(v / 2), and a y of v's parity. In schnorr-verify (BIP 340), P and R have the
+ * abscissas x and r, and even y. The digest or challenge e, and k in point-mul and base-mul, count
+ * modulo n.
  *
  * The operation ecm is stage 1 of the elliptic curve method on a x^2 + y^2 = 1 + d x^2 y^2 modulo
  * p, or without that parameter modulo each item's own m. Every column has N words, and the chain
