@@ -88,3 +88,11 @@ def test_the_sm2_standards_example(vectors, variant):
     for identity, valid in [(None, True), (bytes.fromhex(test["id"]), True), ("", False)]:
         options = {"id": identity, "signature_format": "p1363"}
         assert evaluate(variant, "sm2-verify", public, "sm2", **options) == [valid]
+
+
+@pytest.mark.slow
+def test_a_variant_without_decompress_takes_compressed_keys(vectors, backend):
+    tests = groups_of(vectors / "wycheproof/ecdh_secp256r1_ecpoint_test.json")[0]["tests"][:2]
+    assert [test["public"][:2] for test in tests] == ["04", "03"]
+    got = evaluate("batch-affine", "ecdh", tests, "p256", backend=backend)
+    assert got == [int(test["shared"], 16) for test in tests]
