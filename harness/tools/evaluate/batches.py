@@ -26,7 +26,7 @@ def resized(column: Words, words: int) -> Words:
 
 def words_needed(column: Words) -> int:
     """By its largest number."""
-    words = column.shape[1]
+    words: int = column.shape[1]
     while words > 1 and not column[:, words - 1].any():
         words -= 1
     return words

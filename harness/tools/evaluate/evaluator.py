@@ -135,7 +135,7 @@ class Evaluator:
         invalid = items.status == ItemStatus.INVALID
         if self._params and len(items) and not invalid.any():
             return self._compute(self._params, items)
-        blank = batches.all_invalid(np.count_nonzero(invalid), len(self.op.outputs))
+        blank = batches.all_invalid(int(invalid.sum()), len(self.op.outputs))
         parts = [(np.flatnonzero(invalid), blank)]
         for params, rows in self._jobs(items, np.flatnonzero(~invalid)).items():
             parts.append((rows, self._compute(params, items.at(rows))))

@@ -71,6 +71,9 @@ def _integer_in(table: Table) -> Callable[[str], int]:
 
 def _of_integers(evaluator: Evaluator, table: Table, stack: ExitStack) -> Iterator[tuple[int, str]]:
     """Each piece's count of rows, and its text. Reading, computing and writing overlap."""
+    # Once it has freed so large a block, glibc keeps smaller ones for reuse. To map each block's
+    # arrays anew would take as long as to fill them.
+    bytes(31 << 20)
     stack.enter_context(guards.abandoning_threads())
     readers = min(cores(), _MOST_READERS)
     reading, computing, writing = map(ThreadPoolExecutor, (readers, 1, _PIECES_AHEAD))
