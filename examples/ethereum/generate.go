@@ -1,10 +1,15 @@
 package main
 
 import (
+	"context"
 	"crypto/ecdsa"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"math/big"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/core"
@@ -20,10 +25,39 @@ import (
 )
 
 const (
-	accounts = 1000
+	genesisName = "genesis.json"
+	accounts    = 1000
 	// blockTransactions is about what a block of the main network holds.
 	blockTransactions = 200
 )
+
+// generate writes a file for each batch of the plan. The genesis comes last, so that a directory
+// that has one is complete.
+func generate(ctx context.Context, directory string, p plan) error {
+	if err := makeEmpty(directory); err != nil {
+		return err
+	}
+	g, err := newGenerator()
+	if err != nil {
+		return err
+	}
+	warmUp := []int{blockTransactions}
+	for i, size := range append(warmUp, turns(p.importSizes, p.importRounds, g.random)...) {
+		exported, err := g.extend(size)
+		if err = errors.Join(err, context.Cause(ctx)); err != nil {
+			return err
+		}
+		name := fmt.Sprintf("%03d.rlp", i)
+		if err := os.WriteFile(filepath.Join(directory, name), exported, 0o666); err != nil {
+			return err
+		}
+	}
+	text, err := json.Marshal(g.genesis)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(directory, genesisName), text, 0o666)
+}
 
 // generator extends a chain by transfers among its accounts, the same on every run. A transfer
 // is the cheapest transaction to execute, so no chain gives recovery a larger share of an import.
@@ -41,10 +75,13 @@ type generator struct {
 func newGenerator() (*generator, error) {
 	config := params.MergedTestChainConfig
 	g := &generator{
-		genesis: &core.Genesis{Config: config, GasLimit: 60_000_000, Alloc: core.SystemContractAllocs()},
-		signer:  types.LatestSigner(config),
-		random:  rand.New(rand.NewPCG(0, 0)),
-		db:      rawdb.NewMemoryDatabase(),
+		genesis: &core.Genesis{
+			Config: config, GasLimit: 60_000_000, Difficulty: common.Big0,
+			Alloc: core.SystemContractAllocs(),
+		},
+		signer: types.LatestSigner(config),
+		random: rand.New(rand.NewPCG(0, 0)),
+		db:     rawdb.NewMemoryDatabase(),
 	}
 	for i := range accounts {
 		g.keys[i] = crypto.ToECDSAUnsafe(crypto.Keccak256(fmt.Appendf(nil, "limbench %d", i)))

@@ -18,14 +18,15 @@ import (
 	"limbench/examples/ethereum/senders"
 )
 
-const usage = `usage: ethereum import  [-library FILE]... -genesis FILE [-datadir DIR] BLOCKS...
-       ethereum measure -library FILE... [-quick] [-genesis FILE BLOCKS]`
+const usage = `usage: ethereum import [-library FILE]... [-datadir DIR] -genesis FILE BLOCKS...
+       ethereum generate [-quick] GENERATED
+       ethereum measure [-quick] -library FILE... -genesis FILE BLOCKS GENERATED`
 
 type options struct {
 	libraries        []string
 	genesis, datadir string
 	quick            bool
-	blocks           []string
+	files            []string
 }
 
 func main() {
@@ -39,6 +40,13 @@ func main() {
 
 func run(ctx context.Context, arguments []string) error {
 	command, o := parse(arguments)
+	plan := fullPlan
+	if o.quick {
+		plan = quickPlan
+	}
+	if command == "generate" {
+		return generate(ctx, o.files[0], plan)
+	}
 	if len(o.libraries) == 0 {
 		return importBlocks(ctx, o, nil)
 	}
@@ -57,7 +65,7 @@ func run(ctx context.Context, arguments []string) error {
 		return importBlocks(ctx, o, recoverer)
 	}
 	random := rand.New(rand.NewPCG(0, 0))
-	return measure(ctx, o, &bench{fullPlan, libraries, recoverer, random, json.NewEncoder(os.Stdout)})
+	return measure(ctx, o, &bench{plan, libraries, recoverer, random, json.NewEncoder(os.Stdout)})
 }
 
 // parse exits with status 2 on a mistake.
@@ -75,18 +83,18 @@ func parse(arguments []string) (command string, o options) {
 		})
 	flags.StringVar(&o.genesis, "genesis", "", "the chain's genesis `FILE`, as geth init takes it")
 	flags.StringVar(&o.datadir, "datadir", "", "a new `DIR` in which to keep the imported chain")
-	flags.BoolVar(&o.quick, "quick", false, "measure on tiny batches, only to show that it works")
+	flags.BoolVar(&o.quick, "quick", false, "tiny batches, only to show that it works")
 	var words []string
 	for flags.Parse(arguments); flags.NArg() > 0; flags.Parse(flags.Args()[1:]) {
 		words = append(words, flags.Arg(0))
 	}
 	if len(words) > 0 {
-		command, o.blocks = words[0], words[1:]
+		command, o.files = words[0], words[1:]
 	}
 	valid := map[string]bool{
-		"import": o.genesis != "" && len(o.blocks) > 0 && !o.quick,
-		"measure": len(o.libraries) > 0 && o.datadir == "" &&
-			(o.genesis == "" && len(o.blocks) == 0 || o.genesis != "" && len(o.blocks) == 1),
+		"import":   o.genesis != "" && len(o.files) > 0 && !o.quick,
+		"generate": len(o.files) == 1 && o.genesis+o.datadir == "" && o.libraries == nil,
+		"measure":  len(o.files) == 2 && o.genesis != "" && o.datadir == "" && o.libraries != nil,
 	}
 	if !valid[command] {
 		flags.Usage()
@@ -100,7 +108,7 @@ func importBlocks(ctx context.Context, o options, with *senders.Recoverer) error
 	if err != nil {
 		return err
 	}
-	for _, path := range o.blocks {
+	for _, path := range o.files {
 		if _, err := os.Stat(path); err != nil {
 			return err
 		}
@@ -110,7 +118,7 @@ func importBlocks(ctx context.Context, o options, with *senders.Recoverer) error
 		return err
 	}
 	start := time.Now()
-	for _, path := range o.blocks {
+	for _, path := range o.files {
 		if err := n.importFile(ctx, path); err != nil {
 			return errors.Join(err, n.close())
 		}
@@ -120,23 +128,4 @@ func importBlocks(ctx context.Context, o options, with *senders.Recoverer) error
 		n.transactions, time.Since(start).Seconds(), n.recovered)
 	fmt.Printf("Block %d has the state root %s.\n", head.Number, head.Root)
 	return n.close()
-}
-
-func measure(ctx context.Context, o options, b *bench) error {
-	if o.quick {
-		b.plan = quickPlan
-	}
-	if o.genesis != "" {
-		genesis, err := readGenesis(o.genesis)
-		if err != nil {
-			return err
-		}
-		if err := b.file(ctx, genesis, o.blocks[0]); err != nil {
-			return err
-		}
-	}
-	if err := b.recovery(ctx); err != nil {
-		return err
-	}
-	return b.generated(ctx)
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -24,7 +25,7 @@ const largestSmallBatch = 2000
 var (
 	fullPlan = plan{
 		recoverySizes:  []int{1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 10_000, 100_000},
-		importSizes:    []int{1, 10, 50, 200, 2000, 20_000, 100_000},
+		importSizes:    []int{1, 10, 50, 200, 2000, 100_000},
 		recoveryRounds: [2]int{9, 41},
 		importRounds:   [2]int{5, 21},
 		fileRounds:     3,
@@ -67,6 +68,17 @@ func timed(work func() error) (seconds float64, err error) {
 	start := time.Now()
 	err = work()
 	return time.Since(start).Seconds(), err
+}
+
+// measure prints a line of JSON for each sample.
+func measure(ctx context.Context, o options, b *bench) error {
+	if err := b.file(ctx, o.genesis, o.files[0]); err != nil {
+		return err
+	}
+	if err := b.recovery(ctx); err != nil {
+		return err
+	}
+	return b.generated(ctx, o.files[1])
 }
 
 // bench is what all measurements share.

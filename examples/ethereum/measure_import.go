@@ -1,11 +1,12 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
+	"io/fs"
+	"os"
+	"path/filepath"
 
 	"github.com/ethereum/go-ethereum/core"
 )
@@ -37,7 +38,11 @@ func importing(task string, n *node, work func(*node) error) way {
 }
 
 // file times the import of a file of blocks, each time into fresh nodes.
-func (b *bench) file(ctx context.Context, genesis *core.Genesis, path string) error {
+func (b *bench) file(ctx context.Context, genesisPath, path string) error {
+	genesis, err := readGenesis(genesisPath)
+	if err != nil {
+		return err
+	}
 	work := func(n *node) error { return n.importFile(ctx, path) }
 	for turn := range 1 + b.fileRounds {
 		err := b.withNodes(genesis, func(alone, ours *node) error {
@@ -54,28 +59,21 @@ func (b *bench) file(ctx context.Context, genesis *core.Genesis, path string) er
 	return nil
 }
 
-// generated has two nodes follow one chain side by side, in batches of every size. Each batch is
-// a round for its size, and all together are one round for the chain.
-func (b *bench) generated(ctx context.Context) error {
-	g, err := newGenerator()
+// generated has two nodes follow the chain that generate wrote, side by side. Each of its files
+// is a round for that size of batch, and all together are one round for the chain.
+func (b *bench) generated(ctx context.Context, directory string) error {
+	genesis, err := readGenesis(filepath.Join(directory, genesisName))
 	if err != nil {
 		return err
 	}
-	genesis := g.genesis
-	var chain [][]byte
-	for _, size := range append([]int{blockTransactions}, turns(b.importSizes, b.importRounds, b.random)...) {
-		exported, err := g.extend(size)
-		if err = errors.Join(err, context.Cause(ctx)); err != nil {
-			return err
-		}
-		chain = append(chain, exported)
+	files, err := fs.Glob(os.DirFS(directory), "*.rlp")
+	if err != nil || len(files) == 0 {
+		return fmt.Errorf("%s has no files of blocks", directory)
 	}
-	runtime.GC() // of the generator's state, which neither node should pay for
-
 	return b.withNodes(genesis, func(alone, ours *node) error {
-		var totals [2]sample
-		for turn, exported := range chain {
-			work := func(n *node) error { return n.importFrom(ctx, bytes.NewReader(exported)) }
+		totals := [2]sample{{Task: "chain"}, {Task: "chain"}}
+		for turn, name := range files {
+			work := func(n *node) error { return n.importFile(ctx, filepath.Join(directory, name)) }
 			samples, err := b.round(importing("batch", alone, work), importing("batch", ours, work))
 			if err == nil && turn > 0 { // the first is the warm-up
 				err = b.report(samples)
@@ -84,7 +82,9 @@ func (b *bench) generated(ctx context.Context) error {
 				return err
 			}
 			for i, s := range samples {
-				totals[i] = sample{"chain", totals[i].Items + s.Items, "", totals[i].Seconds + s.Seconds, s.StateRoot}
+				totals[i].Items += s.Items
+				totals[i].Seconds += s.Seconds
+				totals[i].StateRoot = s.StateRoot
 			}
 		}
 		totals[1].Library = b.libraries.For(totals[1].Items).Path

@@ -68,8 +68,8 @@ func (n *node) open(genesis *core.Genesis, directory string) (err error) {
 		directory = n.temporary
 	}
 	// A node that opens a database under other settings than its own may rewind it.
-	if entries, _ := os.ReadDir(directory); len(entries) > 0 {
-		return fmt.Errorf("%s is not empty: name a new directory", directory)
+	if err := makeEmpty(directory); err != nil {
+		return err
 	}
 	chaindata := filepath.Join(directory, "geth", "chaindata")
 	store, err := pebble.New(chaindata, cacheMegabytes, fileHandles, "", false)
@@ -84,6 +84,14 @@ func (n *node) open(genesis *core.Genesis, directory string) (err error) {
 	config.TrieJournalDirectory = filepath.Join(directory, "geth", "triedb")
 	n.chain, err = core.NewBlockChain(n.db, genesis, engineOf(genesis.Config, n.db), config)
 	return err
+}
+
+// makeEmpty refuses a directory that holds anything.
+func makeEmpty(directory string) error {
+	if entries, _ := os.ReadDir(directory); len(entries) > 0 {
+		return fmt.Errorf("%s is not empty: name a new directory", directory)
+	}
+	return os.MkdirAll(directory, 0o777)
 }
 
 // engineOf is geth's choice. It no longer checks proofs of work.

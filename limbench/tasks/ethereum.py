@@ -23,7 +23,7 @@ from limbench.harness.support.errors import Status, UsageError, VariantError
 from limbench.harness.support.progress import cores, in_parallel, say
 
 PROGRAM = Path("build", "ethereum", "ethereum")
-"""Where `make ethereum` puts it. The test chain lies beside it."""
+"""Where `make ethereum` puts it. The test chain lies beside it, and so may a generated one."""
 
 _ON_GPU, _ON_CPU = ("jacobian", "right-to-left"), ("gmp",)
 _TASKS = {
@@ -43,15 +43,27 @@ def timings(setting: Setting) -> Iterable[Timing]:
             f"there is no {absent}: `make ethereum` builds the program, "
             "and --program names one that was built elsewhere"
         )
-    cells = _libraries(setting)
-    libraries = [f"-library={path}" for path in cells]
-    command = [program, "measure", *libraries, *["-quick"] * setting.quick, "-genesis", *chain]
-    with gpu.reserved(setting.gpu, alone=True), paths.scratch() as scratch:
-        say("Recovering senders and importing blocks, with and without limbench")
-        done = processes.run(command, env={**os.environ, "TMPDIR": str(scratch)})
+    cells, sizes = _libraries(setting), ["-quick"] * setting.quick
+    with paths.scratch() as scratch:
+        generated = program.with_name("generated")
+        if setting.quick or not (generated / "genesis.json").exists():
+            say("Generating a chain")
+            generated = scratch / "generated"
+            _output_of([program, "generate", *sizes, generated], scratch)
+        command = [program, "measure", *sizes, *(f"-library={path}" for path in cells)]
+        with gpu.reserved(setting.gpu, alone=True):
+            say("Recovering senders and importing blocks, with and without limbench")
+            lines = _output_of([*command, "-genesis", *chain, generated], scratch).splitlines()
+    return of_samples(map(json.loads, lines), cells)
+
+
+def _output_of(command: Sequence[str | Path], scratch: Path) -> str:
+    """The nodes' databases go into `scratch`, which is removed however the program ends."""
+    done = processes.run(command, env={**os.environ, "TMPDIR": str(scratch)})
     if done.returncode != 0:
-        raise VariantError(Status.WRONG if done.returncode == 1 else Status.CRASHED, done.stderr)
-    return of_samples(map(json.loads, done.stdout.splitlines()), cells)
+        cause = done.stderr.strip() or f"{command[0]} ended with status {done.returncode}"
+        raise VariantError(Status.WRONG if done.returncode == 1 else Status.CRASHED, cause)
+    return done.stdout
 
 
 def _libraries(setting: Setting) -> dict[str, Cell]:
