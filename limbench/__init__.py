@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from limbench.harness.support.version import __version__ as __version__
 
 _HOMES = {
-    **dict.fromkeys(("bench", "check", "evaluate", "load_runs", "run"), "api"),
+    **dict.fromkeys(("bench", "check", "evaluate", "export", "load_runs", "run"), "api"),
     **dict.fromkeys(("UsageError", "VariantError"), "harness.support.errors"),
     **dict.fromkeys(("from_words", "to_words"), "harness.tools.arrays.integers"),
     "INFINITY": "harness.operations.cases",
@@ -22,6 +22,7 @@ __all__ = [
     "bench",
     "check",
     "evaluate",
+    "export",
     "from_words",
     "kernel",
     "load_runs",
@@ -30,7 +31,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from limbench.api import bench, check, evaluate, load_runs, run
+    from limbench.api import bench, check, evaluate, export, load_runs, run
     from limbench.harness.abi import ItemStatus
     from limbench.harness.operations.cases import INFINITY
     from limbench.harness.support.errors import UsageError, VariantError

@@ -10,6 +10,7 @@ import pandas as pd
 from limbench.analysis.query.plan import Outputs
 from limbench.analysis.runs import stored
 from limbench.commands import check as checking
+from limbench.commands import export as exporting
 from limbench.commands import measure as measuring
 from limbench.harness.catalog.limits import BACKENDS
 from limbench.harness.device import gpu
@@ -100,6 +101,19 @@ def bench(
     if failed := next((verdict for verdict in made.verdicts if verdict.status.failed), None):
         raise VariantError(failed.status, f"{failed.cell}: {failed.detail}")
     return stored.open_run(made.directory).measurements
+
+
+def export(
+    variant: str | Path,
+    params: Modulus,
+    *,
+    name: str = "fp",
+    output: str | Path = "export",
+    arch: str | None = None,
+) -> Path:
+    """Writes a field as a header for the caller's own kernels, and returns that header's path."""
+    done = exporting.export(str(variant), _text(params), name, Path(output), arch=arch)
+    return Path(output) / done.plan.name.header
 
 
 def load_runs(results: str | Path = paths.RESULTS, *, newest: bool = False) -> pd.DataFrame:

@@ -11,6 +11,7 @@ import typer
 from limbench.cli import (
     constant_time,
     evaluate,
+    export,
     factor,
     ledger,
     measure,
@@ -41,6 +42,7 @@ app.command("list")(verify.list_variants)
 app.command()(verify.build)
 app.command()(verify.check)
 app.command("eval")(evaluate.evaluate)
+app.command()(export.export)
 app.command(context_settings=factor.SETTINGS)(factor.factor)
 app.command()(ledger.ledger)
 app.command()(constant_time.constant_time)
@@ -52,6 +54,7 @@ app.command()(tune.tune)
 app.command()(measure.compare)
 app.command()(stale.stale)
 app.command()(report.report)
+app.command()(project.config)
 app.command()(project.doctor)
 
 

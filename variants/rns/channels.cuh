@@ -65,7 +65,7 @@ class Channels {
 
   LIMBENCH_DEVICE explicit Channels(const Row<Count>& moduli) : moduli_(own(moduli)) {}
 
-  LIMBENCH_DEVICE Channel operator[](int slot) const { return {0 - moduli_[slot]}; }
+  LIMBENCH_DEVICE Channel operator[](int slot) const { return Channel{0 - moduli_[slot]}; }
 
   LIMBENCH_DEVICE static int channel_in(int slot) { return slot * LaneCount + Group::index(); }
 
