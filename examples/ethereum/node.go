@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -42,7 +43,7 @@ func readGenesis(path string) (*core.Genesis, error) {
 		return nil, err
 	}
 	genesis := new(core.Genesis)
-	if err := json.Unmarshal(text, genesis); err != nil {
+	if err := json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), genesis); err != nil {
 		return nil, fmt.Errorf("%s is not a genesis file: %w", path, err)
 	}
 	if genesis.Config == nil || genesis.Config.ChainID == nil || genesis.Config.ChainID.Sign() <= 0 {
@@ -137,6 +138,9 @@ func (n *node) importFrom(ctx context.Context, exported io.Reader) error {
 			n.recovered += recovered
 		}
 		if at, err := n.chain.InsertChain(batch.blocks); err != nil {
+			if errors.Is(err, consensus.ErrUnknownAncestor) {
+				err = fmt.Errorf("%w (is the genesis another chain's, or a file missing?)", err)
+			}
 			at = min(max(at, 0), len(batch.blocks)-1)
 			return fmt.Errorf("invalid block %d: %w", batch.blocks[at].NumberU64(), err)
 		}
