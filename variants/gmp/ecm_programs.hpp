@@ -101,13 +101,13 @@ class PlannedJob : public Job {
     for (u32 at = routine.begin; at != routine.end; ++at) {
       const programs::Instruction& now = plan_.code[at];
       const Element& a = now.a == programs::kLast ? last : slots[now.a];
-      const Element& b = now.b == programs::kLast ? last : slots[now.b];
+      const Element& b = now.b == programs::kLast || now.op == Op::copy_if ? last : slots[now.b];
       if (now.op == Op::add) f.add(last, a, b);
       if (now.op == Op::sub) f.sub(last, a, b);
       if (now.op == Op::mul) f.mul(last, a, b);
       if (now.op == Op::sqr) f.sqr(last, a);
-      if (now.op == Op::copy) last = a;
-      if (now.writes(row.input(0))) slots[now.target] = last;
+      if (now.op >= Op::copy) last = a;
+      if (now.target != programs::kLast && !now.is_skipped(row.input(0))) slots[now.target] = last;
     }
   }
 

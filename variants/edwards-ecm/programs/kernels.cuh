@@ -141,13 +141,14 @@ struct RoutinesKernel : FieldKernel<Machine, RoutinesKernel<Machine>> {
         next = code[++at];
         if (now.op >= Op::sqr) {
           if (now.a != kLast) x = slots.get(now.a);
+          if (now.is_skipped(item.input(0))) continue;
           if (now.op == Op::sqr) x = f.sqr(x);
         } else {
           const auto y = now.b == kLast ? x : slots.get(now.b);
           if (now.a != kLast) x = slots.get(now.a);
           x = now.op == Op::mul ? f.mul(x, y) : now.op == Op::add ? f.add(x, y) : f.sub(x, y);
         }
-        if (now.writes(item.input(0))) slots.set(now.target, x);
+        if (now.target != kLast) slots.set(now.target, x);
       }
     }
   }

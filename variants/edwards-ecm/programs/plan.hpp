@@ -18,18 +18,16 @@ using Slot = std::uint16_t;
 // As an operand, the result of the instruction before. As a target, nowhere but there.
 inline constexpr Slot kLast = 0xffff;
 
-enum class Op : u8 { add, sub, mul, sqr, copy };
+// copy_if writes its target only if the item's first input has the bit b. Its result is a.
+enum class Op : std::uint16_t { add, sub, mul, sqr, copy, copy_if };
 
 struct alignas(8) Instruction {
-  static constexpr u8 kAlways = 0xff;
-
   Op op;
-  u8 bit;     // the target is written only if the item's first input has this bit
   Slot a, b;  // sqr and copy have kLast for b
   Slot target;
 
-  LIMBENCH_ANYWHERE bool writes(const u32* first_input) const {
-    return target != kLast && (bit == kAlways || first_input[bit / 32] >> bit % 32 & 1);
+  LIMBENCH_ANYWHERE bool is_skipped(const u32* first_input) const {
+    return op == Op::copy_if && (first_input[b / 32] >> b % 32 & 1) == 0;
   }
 };
 

@@ -20,6 +20,8 @@ class SuyamaCurves {
   }
 
  private:
+  static constexpr int kAlways = -1;  // in place of the bit of k on which a step depends
+
   explicit SuyamaCurves(Writer& w)
       : w_(w), t_(w.variable()), height_(w.variable()), z_(w.variable()) {}
 
@@ -35,15 +37,18 @@ class SuyamaCurves {
     const Variable a2 = constant(71), a4 = constant(1560);
 
     // Adds the point whose t is other / z^2, along a line of slope rise / (run z).
-    const auto along_line = [&](u8 bit, Value a2zz, Value other, Value rise, Value run) {
+    const auto along_line = [&](int bit, Value a2zz, Value other, Value rise, Value run) {
       const Value run2 = sqr(run);
       const Value t = sqr(rise) - (a2zz + t_ + other) * run2;
       const Value height = rise * (t_ * run2 - t) - height_ * run * run2;
-      w_.copy_if(bit, z_, z_ * run);
-      w_.copy_if(bit, t_, t);
-      w_.copy_if(bit, height_, height);
+      const auto keep = [&](const Variable& target, Value value) {
+        bit == kAlways ? w_.copy(target, value) : w_.copy_if(bit, target, value);
+      };
+      keep(z_, z_ * run);
+      keep(t_, t);
+      keep(height_, height);
     };
-    const auto double_if = [&](u8 bit) {
+    const auto double_if = [&](int bit) {
       const Value zz = sqr(z_), a2zz = a2 * zz;
       const Value rise = (twice(t_ + a2zz) + t_) * t_ + a4 * sqr(zz);
       along_line(bit, a2zz, t_, rise, twice(height_));
@@ -56,7 +61,7 @@ class SuyamaCurves {
       z_ = w_.one();
       double_if(63);
     });
-    const int doubling = w_.routine([&] { double_if(Instruction::kAlways); });
+    const int doubling = w_.routine([&] { double_if(kAlways); });
     for (int bit = 62; bit >= 0; --bit) {
       w_.call(doubling);
       w_.run([&] {

@@ -123,8 +123,12 @@ class Writer {
     return {this, kFirstResult + int(drafts_.size()) - 1};
   }
 
-  void copy_if(u8 bit, const Variable& target, const Value& value) {
-    drafts_.push_back({Op::copy, value.id, kNone, target.id, bit});
+  void copy(const Variable& target, const Value& value) {
+    drafts_.push_back({Op::copy, value.id, kNone, target.id});
+  }
+
+  void copy_if(Slot bit, const Variable& target, const Value& value) {
+    drafts_.push_back({Op::copy_if, value.id, kNone, target.id, bit});
   }
 
   // What follows is needed only where a != -1.
@@ -147,7 +151,7 @@ class Writer {
     Op op;
     int a, b;
     int target = kNone;
-    u8 bit = Instruction::kAlways;
+    Slot bit = 0;
     int last_use = kNone;
   };
 
@@ -177,9 +181,9 @@ class Writer {
       const Slot target = draft.target == kNone ? kLast : draft.target;
       if (draft.op == Op::copy && draft.a == kFirstResult + i - 1 && code.back().target == kLast) {
         code.back().target = target;
-        code.back().bit = draft.bit;
       } else {
-        code.push_back({draft.op, draft.bit, operand(draft.a, i), operand(draft.b, i), target});
+        const Slot b = draft.op == Op::copy_if ? draft.bit : operand(draft.b, i);
+        code.push_back({draft.op, operand(draft.a, i), b, target});
       }
       products += (draft.op == Op::mul || draft.op == Op::sqr) && (twisted_ < 0 || i < twisted_);
     }
@@ -194,7 +198,7 @@ class Writer {
     if (id == kNone || (user > 0 && id == kFirstResult + user - 1)) return kLast;
     const int slot = id < kFirstResult ? id : drafts_[id - kFirstResult].target;
     const Draft* before = user > 0 ? &drafts_[user - 1] : nullptr;
-    return before && before->target == slot && before->bit == Instruction::kAlways ? kLast : slot;
+    return before && before->target == slot && before->op != Op::copy_if ? kLast : slot;
   }
 
   u64 products_per_phase_, spent_ = 0;
@@ -204,9 +208,7 @@ class Writer {
   int twisted_ = -1;
 };
 
-inline void Variable::operator=(const Value& value) const {
-  writer->copy_if(Instruction::kAlways, *this, value);
-}
+inline void Variable::operator=(const Value& value) const { writer->copy(*this, value); }
 
 inline Value operator+(Value a, Value b) { return a.writer->emit(Op::add, a.id, b.id); }
 inline Value operator-(Value a, Value b) { return a.writer->emit(Op::sub, a.id, b.id); }
