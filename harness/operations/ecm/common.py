@@ -15,8 +15,8 @@ class EcmFamily(Family):
     def effort(self, params: Params) -> float:
         return max(1.0, params.bits / 1024) ** 2
 
-    def plain_bits(self, op: Operation, params: Params) -> dict[str, int]:
-        return dict.fromkeys(op.inputs, 32 * params.words) if params.p >= 3 else {}
+    def plain_bits(self, op: Operation, params: Params) -> dict[str, int] | None:
+        return dict.fromkeys(op.inputs, 32 * params.words) if params.p >= 3 else None
 
     def admit(self, op: Operation, params: Params, values: dict[str, int]) -> Row | None:
         if params.p < 3:

@@ -55,8 +55,8 @@ class SetUp(EcmFamily):
         load = loads.Load(batch, places, pack(rows, list(columns.values())), *masks)
         return load, tuple(rows)
 
-    def plain_bits(self, op: Operation, params: Params) -> dict[str, int]:
-        return dict.fromkeys(super().plain_bits(op, params), _K_BITS)
+    def plain_bits(self, op: Operation, params: Params) -> dict[str, int] | None:
+        return {"k": _K_BITS} if params.p >= 3 else None
 
     def admit(self, op: Operation, params: Params, values: dict[str, int]) -> Row | None:
         require_unsigned("k", values["k"], _K_BITS, "a curve's number")
