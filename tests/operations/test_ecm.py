@@ -2,21 +2,25 @@
 
 import csv
 import json
+from dataclasses import replace
 from functools import reduce
 from math import lcm
 
+import numpy as np
 import pytest
 
-from helpers import limbench
-from limbench.harness.abi import Launch
+from helpers import assert_right, limbench, slow
+from limbench.harness.abi import Items, Launch
 from limbench.harness.build.recipes import recipe_for
 from limbench.harness.catalog import lookup
 from limbench.harness.check import checker
 from limbench.harness.measure.timing import Metric, load_for, timers_for
 from limbench.harness.operations import named
+from limbench.harness.operations.cases import pack, unpack
 from limbench.harness.operations.ecm import edwards, suyama
 from limbench.harness.operations.ecm.params import bounds_of
-from limbench.harness.operations.problems import Representation
+from limbench.harness.operations.params import Params
+from limbench.harness.operations.problems import Problem, Representation
 from limbench.harness.operations.registry import operation
 from limbench.harness.selection import selecting
 from limbench.harness.support.errors import Status, UsageError, VariantError
@@ -62,6 +66,8 @@ def test_the_right_answers_are_those_of_the_textbook():
         pytest.param("edwards-ecm:schedule=serial", "ecm64", "run", marks=pytest.mark.slow),
         ("edwards-ecm:field=fp32,schedule=parallel", "ecm280", "item"),
         ("gmp", "ecm128", "run"),
+        ("edwards-ecm:field=cios", "ecm1056", "item"),
+        slow("edwards-ecm:field=tensor", "ecm1056", "run"),
     ],
 )
 def test_each_schedule_agrees_with_gmp(spec, modulus, binding, target):
@@ -79,7 +85,7 @@ def test_the_fields_are_exact_at_their_widest(name, target):
 
 def known_results(vectors, wanted, backend):
     cases = json.loads((vectors / "ecm" / "stage1_known.json").read_text())["tests"]
-    cases = [case for case in cases if "x" in case and case["bits"] <= 1024 and wanted(case)]
+    cases = [case for case in cases if "x" in case and wanted(case)]
     variant = lookup.select("edwards-ecm")
 
     def compare(case):
@@ -96,17 +102,17 @@ def known_results(vectors, wanted, backend):
 
 def is_quick(case):
     """For the host back end, with two libraries."""
-    return case["B1"] < 30000 and not 288 < case["bits"] <= 768
+    return case["B1"] < 30000 and (case["bits"] <= 288 or 768 < case["bits"] <= 1024)
 
 
 def test_known_results(vectors, backend):
     count = known_results(vectors, lambda case: backend == "cuda" or is_quick(case), backend)
-    assert count == (20 if backend == "cuda" else 14)
+    assert count == (23 if backend == "cuda" else 14)
 
 
 @pytest.mark.slow
 def test_the_other_known_results_on_the_host(vectors):
-    assert known_results(vectors, lambda case: not is_quick(case), "host") == 6
+    assert known_results(vectors, lambda case: not is_quick(case), "host") == 9
 
 
 def test_every_verified_item_of_a_timed_load_has_a_point():
@@ -169,6 +175,54 @@ def test_seeded_curves_have_twelve_torsion_points_and_do_not_depend_on_the_batch
             assert order % 12 == 0
     assert list(suyama.seeded(Q, 1, range(9)))[5:] == list(suyama.seeded(Q, 1, range(5, 9)))
     assert list(suyama.seeded(Q, 1, [0])) != list(suyama.seeded(Q, 2, [0]))
+
+
+@pytest.mark.parametrize("spec", ["gmp", "edwards-ecm:field=sos"])
+def test_the_curves_that_are_set_up_are_the_seeded_ones(spec, target):
+    """Modulo 10037 some set-ups fail. The last multiples of a seed have 65 bits."""
+    m, indices = 10037 * Q, np.array([*range(0, 2**63, 3**35), 2**63 - 1])
+    (cell,) = selecting.matrix([spec], ["ecm-curves"], ["ecm280"], "item")
+    columns = [suyama.multiples(7, indices), *pack([(m,)] * len(indices), [9]).columns]
+    batch = Items(columns, np.zeros(len(indices), np.uint8)), Launch()
+    with Worker(recipe_for(cell, target)) as worker:
+        (got,) = worker.call(Session.compute, cell.problem.request(len(indices)), [batch])
+    seeded = (next(suyama.seeded(m, 7, [index])) for index in indices.tolist())
+    expected = [(c, *[0] * 5) if isinstance(c, int) else (1, *c.row, c.sigma) for c in seeded]
+    assert unpack(got) == expected
+    assert {row[0] for row in expected} == {1, 10037}
+
+
+@pytest.mark.parametrize(
+    ("spec", "width"),
+    [("edwards-ecm:field=twin", "ecm280"), slow("edwards-ecm:field=fold", "ecm256")],
+)
+@pytest.mark.parametrize("op", ["ecm", slow("ecm-stage2"), slow("ecm-curves")])
+def test_a_library_takes_a_modulus_of_fewer_words(spec, width, op, target):
+    (cell,) = selecting.matrix([spec], [op], [f"{width}-b9"], "run")
+    m, wide = P * Q, cell.problem
+    narrow = Problem(wide.op, replace(wide.params, p=m), wide.binding)
+    rows = [(5,) if op == "ecm-curves" else next(suyama.seeded(m, 1, [0])).row]
+    batch = pack(rows, list(wide.columns.values())), Launch()
+    with Worker(recipe_for(cell, target)) as worker:
+        (got,) = worker.call(
+            Session.compute, replace(wide.request(1), parameters=narrow.shared), [batch]
+        )
+    assert unpack(got) == [narrow.answer(rows[0])]
+
+
+@pytest.mark.parametrize("modulus", ["ecm2048", "ecm4096"])
+def test_the_widest_fields_agree_with_gmp(modulus, device):
+    cells = selecting.matrix(["edwards-ecm"], ["ecm", "ecm-stage2", "ecm-curves"], [modulus])
+    assert_right(cells, device.arch)
+
+
+def test_gmp_takes_any_width():
+    m = P * (2**19937 - 1)
+    curve = (edwards.coefficient_d(m, 1, 2, 3), 2, 3, 1)
+    with Evaluator(
+        lookup.select("gmp"), operation("ecm"), Params("m", m), options={"b1": 9}
+    ) as gmp:
+        assert gmp.results([curve]) == [edwards.stage_1(m, curve, 9)]
 
 
 def test_a_scalar_of_many_blocks_is_right_and_its_time_is_in_proportion():
