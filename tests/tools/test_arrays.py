@@ -97,13 +97,13 @@ def test_several_threads_copy_a_long_batch(mul):
         ("hybrid:design=paired", "sqr", "rand256"),
         ("hybrid:design=paired", "mul", "p256"),  # where u is nearly p
         ("sos", "mul", "rand256"),
+        ("solinas", "sqr", "p521"),  # which inherits a short way that it cannot take
         *(
             slow(*each)
             for each in [
                 ("hybrid:design=paired", "mul", "rand512"),
                 ("hybrid", "mul", "sm2"),
                 ("hybrid", "mul", "secp256k1"),
-                ("hybrid", "sqr", "p521"),
                 ("hybrid", "mul", "p25519"),
                 ("hybrid", "mul", "rand1024"),
                 ("cgbn-style", "sub", "rand256"),

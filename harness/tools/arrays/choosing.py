@@ -6,7 +6,6 @@ from typing import SupportsIndex
 from limbench.harness.catalog.cells import require_supported
 from limbench.harness.catalog.limits import BACKENDS
 from limbench.harness.check.checker import backend_of, target_for
-from limbench.harness.inputs.numbers import count_within
 from limbench.harness.operations import named
 from limbench.harness.operations.problems import Binding
 from limbench.harness.operations.registry import binding_named, operation
@@ -14,6 +13,7 @@ from limbench.harness.selection import best
 from limbench.harness.support import paths
 from limbench.harness.support.errors import UsageError, one_of
 from limbench.harness.tools.arrays.kernel import Kernel
+from limbench.harness.tools.evaluate.evaluation import bounds
 
 
 def kernel(
@@ -24,6 +24,7 @@ def kernel(
     backend: str | None = None,
     binding: str | None = None,
     b1: float | str | None = None,
+    b2: float | str | None = None,
 ) -> Kernel:
     """An operation as a function on uint32 arrays of shape (items, words). Use it in a `with`.
 
@@ -33,9 +34,9 @@ def kernel(
     work = operation(op)
     if params is None:
         raise UsageError(f"{work.name} needs params: a name such as p256, a modulus or a file")
-    if b1 is not None and "b1" not in work.family.options:
-        raise UsageError(f"b1 is not for {work.name}")
-    options = {} if b1 is None else {"b1": count_within("b1", b1, 2)}
+    options = dict(bounds(work, b1, b2))
+    for name in options.keys() - work.family.options:
+        raise UsageError(f"{name} is not for {work.name}")
     modulus = named.resolve(hex(params) if isinstance(params, SupportsIndex) else str(params))
     backend = backend and one_of("back end", backend, BACKENDS)
     selection = best.for_this_machine(best.select(str(variant), paths.RESULTS), backend)

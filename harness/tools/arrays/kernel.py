@@ -167,8 +167,8 @@ class Kernel:
 
 def _fitted(problem: Problem, widths: tuple[int, ...]) -> Problem:
     """With those widths where the operation leaves them free, as it does an exponent's."""
-    widest = tuple((1 << 32 * min(words, _MAX_WORDS)) - 1 for words in widths)
-    return problem.op.family.fitted(problem, [widest])
+    words = {name: min(n, _MAX_WORDS) for name, n in zip(problem.op.inputs, widths, strict=False)}
+    return problem.op.family.fitted(problem, words)
 
 
 def _context(device: int | None) -> AbstractContextManager[None]:
