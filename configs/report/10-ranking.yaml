@@ -29,6 +29,8 @@ exhibits:
       - {title: "mul, 2048 bits", op: mul, params: rand2048}
       - {title: "exp, 1024 bits", op: exp, params: rand1024, binding: item}
       - {title: "exp, 2048 bits", op: exp, params: rand2048, binding: item}
+      - {title: "exp, 1024 bits,\none modulus", op: exp, params: rand1024, binding: run}
+      - {title: "exp, 2048 bits,\none modulus", op: exp, params: rand2048, binding: run}
       - {title: "exp, 4096 bits", op: exp, params: rand4096, binding: item}
       - {title: "point-mul, SM2", op: point-mul, params: sm2}
       - {title: "point-mul,\nsecp256k1", op: point-mul, params: secp256k1}
