@@ -129,7 +129,22 @@ typedef struct limbench_parameter {
  * For the product (X : Y : Z), gcd is that of X and the modulus. (rx, ry) is the affine point, or
  * (0, 0) if Z has no inverse. The power of two is applied first. Modulo a prime where that leaves a
  * point of even order, an addition may meet an exception of its law, and which ones do is the
- * variant's affair. Such a prime divides gcd, and there is no affine point. */
+ * variant's affair. Such a prime divides gcd, and there is no affine point.
+ *
+ * The operation ecm-stage2 takes the same inputs, INVALID in the same cases, and gives gcd and
+ * product. Its parameters are done, b2 and giant, with 1 <= done < b2 < 2^48, at most 2^28 apart.
+ * giant is 6, 30, 210 or 2310. Each prime q with done < q <= b2 is k giant + j or k giant - j for
+ * the nearest k, or the lower of two. product is that of y(k giant P) - y(j P) over the different
+ * pairs (k, j), for the point P = (x, y), and gcd is that of product and the modulus. So a prime
+ * modulo which P has such an order q divides gcd. Modulo a prime where the curve is singular, or
+ * where the order of P divides 4 j for an odd j up to giant / 2, or 4 k giant for k = 1 or any
+ * k > 0 in the range, a step may be undefined. That prime may then divide gcd too, and product may
+ * be 0.
+ *
+ * The operation ecm-curves takes k, of 2 words, and without p also m, which must be odd and at
+ * least 3. It gives gcd, d, x, y, a and sigma, of N words each: Suyama's curve with a = -1 for the
+ * multiple 2^63 + k of the point that harness/operations/ecm/suyama.py names, with gcd = 1. If an
+ * inversion fails, gcd is the divisor of the modulus that it met, and the other results are 0. */
 typedef struct limbench_request {
   uint32_t size;
   uint32_t parameter_count;
