@@ -75,6 +75,8 @@ def config_struct(
     yield f"  static constexpr int kBits = {params.bits if fixed else 32 * params.words};"
     yield f"  static constexpr bool kCompileTime = {str(fixed).lower()};"
     yield f"  static constexpr bool kModulusPerItem = {str(binding is Binding.ITEM).lower()};"
+    for constant, size in params.sizes.items():
+        yield f"  static constexpr int {constant} = {size};"
     for constant, number in params.constants.items() if fixed else ():
         body = f"{{ return {{{_limbs(params, number)}}}; }}"
         yield f"  LIMBENCH_ANYWHERE static constexpr Limbs<kWords> {constant}() {body}"

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from limbench.harness.catalog.knobs import Value
 from limbench.harness.catalog.manifest import Variant
+from limbench.harness.operations.curves.params import has_cofactor
 from limbench.harness.operations.problems import Problem
 from limbench.harness.store.hardware import DEFAULT_ARCH
 
@@ -75,6 +76,10 @@ class Configuration:
             return f"{op} takes the binding {' or '.join(problem.op.bindings)}"
         if reason := problem.op.family.refusal(problem):
             return reason
+        if has_cofactor(problem.params) and not (variant.cofactors or beneath):
+            return (
+                f"{variant.name} takes no curve with a cofactor, and {problem.params.name} has one"
+            )
         confined = [(variant.name, variant.limits)]
         if op in variant.ops:
             confined.append((f"{op} in {variant.name}", variant.ops[op].limits))

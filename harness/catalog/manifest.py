@@ -32,6 +32,8 @@ class Variant:
     limits: Limits = field(compare=False)
     knobs: dict[str, Knob] = field(compare=False)
     constant_time: bool = field(compare=False)
+    cofactors: bool = field(compare=False)
+    """Whether it tests points for the generator's group, as a curve with a cofactor needs."""
     include_dirs: tuple[Path, ...] = field(compare=False)
     flags: tuple[str, ...] = field(compare=False)
     libraries: tuple[str, ...] = field(compare=False)
@@ -75,7 +77,7 @@ def load(directory: Path) -> Variant:
     keys = root.fields(
         ["summary", "source", "ops", "constant_time"],
         [
-            *("citation", "field", "algorithm", "device", "knobs", *LIMIT_KEYS),
+            *("citation", "field", "algorithm", "device", "knobs", "cofactors", *LIMIT_KEYS),
             *("include_dirs", "flags", "libraries", "specific_to", "peer_version"),
         ],
     )
@@ -114,6 +116,7 @@ def load(directory: Path) -> Variant:
         limits=read_limits(keys, MAX_BITS),
         knobs={name: read_knob(name, node) for name, node in knobs.items()},
         constant_time=keys["constant_time"].boolean(),
+        cofactors="cofactors" in keys and keys["cofactors"].boolean(),
         include_dirs=tuple((directory / path).resolve() for path in texts("include_dirs")),
         flags=texts("flags"),
         libraries=texts("libraries"),

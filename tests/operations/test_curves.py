@@ -194,7 +194,7 @@ def test_list_shows_what_confines_a_variant():
     assert "; the moduli sm2 p256 secp256k1\n" in listed
     assert "moduli of up to 256 bits; curves with a = -3\n" in listed
     assert "field=hybrid|special|sos (or any field):" in listed
-    assert "table=8|1 (or 1 to 26):" in listed
+    assert "table=auto|8|1 (or 1 to 26):" in listed
 
 
 def test_a_refused_signature_leaves_nothing_that_reveals_the_key(target):

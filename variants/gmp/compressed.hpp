@@ -14,13 +14,13 @@ class Decompressor {
  public:
   explicit Decompressor(const Curve<Words>& curve) : curve_(curve), roots_(curve.field) {}
 
-  // Nothing, if the curve has no such point.
+  // Nothing, if the generator has no such multiple.
   std::optional<Affine> point(const u32* abscissa, bool odd) const {
     const auto& field = curve_.field;
     if (!field.is_reduced(abscissa)) return std::nullopt;
     const auto x = field.load(abscissa);
     const auto y = roots_.of(curve_.cubic(x));
-    if (!y) return std::nullopt;
+    if (!y || !is_member(curve_, {x, *y})) return std::nullopt;
     return Affine{x, field.is_odd(*y) == odd ? *y : field.negate(*y)};
   }
 

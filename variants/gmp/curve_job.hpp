@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "points.hpp"
+#include "multiples.hpp"
 #include "threads.hpp"
 
 namespace limbench::gmp {
@@ -20,13 +20,14 @@ struct CurveItem {
   const Row& row;
   u8& infinite;
 
-  // The item's point of that index, in two columns. Nothing, if it is not a point of the curve.
+  // The item's point of that index, in two columns. Nothing, unless the generator gives it.
   std::optional<Affine> point(int column, int index = 0) const {
     if (row.batch.input_status[row.index] >> index & 1) return Affine{.infinite = true};
     const auto& field = curve.field;
     const u32 *x = row.input(column), *y = row.input(column + 1);
     const Affine point{field.load(x), field.load(y)};
-    if (field.is_reduced(x) && field.is_reduced(y) && curve.contains(point)) return point;
+    const bool on_curve = field.is_reduced(x) && field.is_reduced(y) && curve.contains(point);
+    if (on_curve && is_member(curve, point)) return point;
     return std::nullopt;
   }
 
@@ -64,7 +65,7 @@ class CurveJob : public Job {
   }()};
 
   explicit CurveJob(const limbench_request& request)
-      : Job(request), curve_(curve_of<Config>(request)), operation_(curve_) {
+      : Job(request), curve_(curve_of<Config>(request), WithCofactor<Config>), operation_(curve_) {
     require_columns(request, std::vector<u32>(Operation::kInputs, kWords),
                     std::vector<u32>(Operation::kOutputs, kWords));
   }

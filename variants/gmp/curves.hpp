@@ -1,11 +1,12 @@
-// The CPU baseline for curves: any short Weierstrass curve of prime order, on GMP's mpn functions.
+// The CPU baseline for curves: any short Weierstrass curve, on GMP's mpn functions.
 //
 // Source:          the textbook's Jacobian doubling and mixed addition, under signed windows. The
 //                  knob curves=ladder is the baseline of Antão et al. 2012: see ladder.hpp.
 // Representation:  Jacobian coordinates, in Montgomery form in GMP's limbs. Tables are affine.
 // Ranges:          coordinates are in [0, p), and scalars are reduced modulo n on their way in.
 // Cost:            for each bit of a scalar, a doubling and a sixth of a mixed addition; for the
-//                  generator, an eighth of an addition alone. No item allocates.
+//                  generator, an eighth of an addition alone. A cofactor costs each point a
+//                  multiplication by n. No item allocates.
 // Deviations:      none. There is no special reduction for any prime, and no endomorphism.
 // Timing:          nothing here is constant-time, signing included.
 //

@@ -53,6 +53,13 @@ typename Group::Jacobian windowed_multiple(const Curve<Words>& curve,
   return total;
 }
 
+// Whether a point of the curve is a multiple of the generator.
+template <int Words>
+bool is_member(const Curve<Words>& curve, const typename Curve<Words>::Affine& point) {
+  return !curve.has_cofactor ||
+         curve.field.is_zero(windowed_multiple(curve, curve.order.modulus(), point).z);
+}
+
 // Multiples of the generator without doublings: an addition for every eight bits. A wider window
 // would not stay in a core's second-level cache.
 template <int Words>

@@ -24,18 +24,20 @@ class Curve {
     Element x{}, y{}, z{};
   };
 
-  explicit Curve(const CurveNumbers<Words>& numbers)
+  explicit Curve(const CurveNumbers<Words>& numbers, bool has_cofactor)
       : field(numbers.p),
         order(numbers.n),
         a(field.load(numbers.a.limb)),
         b(field.load(numbers.b.limb)),
         generator{field.load(numbers.gx.limb), field.load(numbers.gy.limb)},
+        has_cofactor(has_cofactor),
         a_is_zero_(field.is_zero(a)),
         a_is_minus_three_(field.is_zero(field.add(a, field.thrice(field.one())))) {}
 
   const Field field, order;
   const Element a, b;
   const Affine generator;
+  const bool has_cofactor;
 
   Element cubic(const Element& x) const {
     return field.add(field.mul(field.add(field.sqr(x), a), x), b);
@@ -53,7 +55,7 @@ class Curve {
     return point.infinite ? Jacobian{} : Jacobian{point.x, point.y, field.one()};
   }
 
-  // 3M + 4S if a = 0, 4M + 4S if a = -3, and else 4M + 6S. The order is odd, so y != 0.
+  // 3M + 4S if a = 0, 4M + 4S if a = -3, and else 4M + 6S. With y = 0 it gives z = 0.
   Jacobian twice(const Jacobian& point) const {
     const Field& f = field;
     if (f.is_zero(point.z)) return point;

@@ -29,6 +29,7 @@ ops:
   decompress: *on-curves
 max_bits: 100000  # the most that an expression may have
 bindings: [run, item]
+cofactors: true
 constant_time: true
 knobs:
   threads:

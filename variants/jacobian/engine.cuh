@@ -4,7 +4,7 @@
 //                  taken for Zheng et al.'s "simple" multiplication; Xiong et al. 2025,
 //                  section 5.3, for `naf` and `table=1`. The fast settings cite their own.
 // Representation:  (X / Z^2, Y / Z^3) in the field's form. A last kernel makes results affine.
-// Ranges:          any curve of odd prime order, and any scalar.
+// Ranges:          any group of odd prime order on a curve, and any scalar.
 // Cost:            at 256 bits with a = -3, 252 doublings and 63 additions, or about 2900 products;
 //                  1700 with GLV. A fixed base takes ten for each window of its table.
 // Deviations:      infinity, equal points and opposite points are handled; Szerwinski omits them.
@@ -16,14 +16,20 @@
 //   bitwise.cuh                the papers' plain methods
 //   digits.cuh, lookup.cuh     a scalar's digits, and reading a table by a secret one
 //   window.cuh, glv.cuh        an unknown point
+//   eisenstein.cuh             the same where a = 0, for a public scalar
+//   subgroup.cuh               the test that a curve with a cofactor needs
 //   table.cuh, fixed_base.cuh  the generator
 //   settings.cuh, tuning.cuh   what the knobs choose, and what the field does
+//   compressed.cuh             where the operations start that are given only an abscissa
+//   twisted_schnorr.cuh        one of them, without its square root
 #pragma once
 
+#include "eisenstein.cuh"
 #include "fixed_base.cuh"
 #include "glv.cuh"
 #include "limbench/ops/curve.cuh"
 #include "settings.cuh"
+#include "subgroup.cuh"
 #include "window.cuh"
 
 namespace limbench::jacobian {
@@ -33,6 +39,17 @@ using curves::Row;
 
 template <class Curve>
 using Results = curves::PerLane<Jacobian<Curve>, Curve::kLanes>;
+
+// The two multiples that a signature's check adds up.
+template <class Curve>
+struct Halves {
+  Results<Curve> of_generator, of_point;
+};
+
+// Only a cofactor is a reason to look at the length of n.
+template <class Curve>
+using EndomorphismOf =
+    Endomorphism<Curve::kWords, Curve::kHasCofactor ? Curve::kScalarBits : 32 * Curve::kWords>;
 
 template <class Curve>
 struct PointKernel : KernelTraits<Curve::kLanes> {
@@ -68,7 +85,7 @@ struct SumKernel : PointKernel<Curve> {
 
 template <class Settings, class Curve = typename Settings::Curve>
 struct UnknownPointKernel : PointKernel<Curve> {
-  using Glv = Endomorphism<Curve::kWords>;
+  using Glv = EndomorphismOf<Curve>;
   const u32* scalars;
   curves::Points<Curve> points;
   Glv glv;
@@ -100,6 +117,42 @@ struct UnknownPointKernel : PointKernel<Curve> {
     } else {
       return double_and_add<kSecret>(group, group.inlined(), point, Curve::kScalarBits, k);
     }
+  }
+};
+
+template <class Curve>
+struct EisensteinKernel : PointKernel<Curve> {
+  static constexpr int kMaxBlockThreads = T_THREADS;
+  using Table = eisenstein::Table<Curve>;
+  const u32* scalars;
+  curves::Points<Curve> points;
+  EndomorphismOf<Curve> glv;
+  curves::PerLane<Table, Curve::kLanes> tables;
+
+  LIMBENCH_DEVICE void operator()() const {
+    if (!ptx::kLockstepWaits && this->absent()) return;
+    typename EndomorphismOf<Curve>::Half halves[2];
+    glv.template reduce<true>(this->scalar(scalars), halves);
+    const eisenstein::Digits<Curve::kScalarBits> digits(halves);
+#if T_GLOBAL
+    Table& table = tables[this->row().target];
+#else
+    Table table;
+#endif
+    this->results[this->row().target] = eisenstein::multiply(
+        Formulas<Curve>(this->curve), points[this->row().source], digits.at, glv.beta.limb, table);
+  }
+};
+
+template <class Curve>
+struct HalvesKernel : PointKernel<Curve> {
+  Results<Curve> of_generator;
+
+  LIMBENCH_DEVICE void operator()() const {
+    if (this->absent()) return;
+    const Row row = this->row();
+    this->results[row.target] =
+        Formulas<Curve>(this->curve).sum(of_generator[row.source], this->results[row.source]);
   }
 };
 
@@ -135,6 +188,7 @@ struct AffineSteps {
 template <class Config>
 class Engine {
   using Settings = jacobian::Settings<Config>;
+  static constexpr bool kEisenstein = Settings::kMethod == Method::eisenstein;
 
  public:
   using Curve = typename Settings::Curve;
@@ -142,12 +196,13 @@ class Engine {
   static constexpr bool kSharesInversions = Settings::kSharesInversions;
 
   static constexpr limbench_kernel describe(curves::Work work) {
-    const char* symbol = work.multiplies        ? "UnknownPointKernel"
+    const char* symbol = work.multiplies ? (kEisenstein ? "EisensteinKernel" : "UnknownPointKernel")
                          : work.multiplies_base ? "FixedPointKernel"
                                                 : "SumKernel";
     limbench_kernel kernel = kernel_info<PointKernel<Curve>>(symbol, 0);
     kernel.table_bytes = work.multiplies_base ? Base::Table::kBytes : 0;
-    kernel.scratch_bytes = Curve::kLanes * sizeof(Jacobian<Curve>);
+    if (kEisenstein) kernel.max_block_threads = T_THREADS;
+    kernel.scratch_bytes = (1 + work.combines) * Curve::kLanes * sizeof(Jacobian<Curve>);
     return kernel;
   }
 
@@ -155,7 +210,16 @@ class Engine {
   Engine(const Curve& curve, const curves::Memory& memory, curves::Asked<Work>)
       : curve_(curve), results_{memory.rows<Jacobian<Curve>>(Curve::kLanes)} {
     if constexpr (Work.multiplies_base) table_ = Base::Table::of(curve);
-    if constexpr (Settings::kMethod == Method::glv) glv_ = Endomorphism(curve.numbers);
+    if constexpr (Work.combines) of_generator_ = {memory.rows<Jacobian<Curve>>(Curve::kLanes)};
+    if constexpr (kEisenstein && T_GLOBAL)
+      tables_ = {memory.rows<eisenstein::Table<Curve>>(Curve::kLanes)};
+    constexpr bool kSplits = Settings::kMethod == Method::glv || kEisenstein;
+    if constexpr (kSplits ||
+                  (Curve::kHasCofactor && Curve::kHasEndomorphism && Curve::kLargeOrder)) {
+      const Lattice lattice(curve.numbers, curve.cofactor());
+      glv_ = {lattice, curve.numbers.n};
+      annihilator_ = annihilator_.of(lattice);
+    }
   }
 
   template <class Finish>
@@ -167,19 +231,48 @@ class Engine {
   template <class Finish>
   void multiply(const Pass& pass, const u32* scalars, curves::Points<Curve> points,
                 const Finish& finish) const {
-    run(pass, UnknownPointKernel<Settings>{common(pass), scalars, points, glv_}, finish);
+    run(pass, point_kernel(pass, scalars, points), finish);
   }
 
   template <class Finish>
   void multiply_base(const Pass& pass, const u32* scalars, const Finish& finish) const {
-    const Base base{{static_cast<typename Curve::Point*>(table_.get())}};
-    run(pass, FixedPointKernel<Curve, Base>{common(pass), scalars, base}, finish);
+    run(pass, FixedPointKernel<Curve, Base>{common(pass), scalars, base()}, finish);
+  }
+
+  template <class Finish>
+  void combine(const Pass& pass, const u32* of_generator, const u32* of_point,
+               curves::Points<Curve> points, const Finish& finish) const {
+    const Halves<Curve> halves = multiply_both(pass, of_generator, of_point, points);
+    run(pass, HalvesKernel<Curve>{common(pass), halves.of_generator}, finish);
+  }
+
+  // Beyond the engine concept: what `combine` adds up.
+  Halves<Curve> multiply_both(const Pass& pass, const u32* of_generator, const u32* of_point,
+                              curves::Points<Curve> points) const {
+    const PointKernel<Curve> apart{{}, curve_, of_generator_, pass.count};
+    pass.run_main(FixedPointKernel<Curve, Base>{apart, of_generator, base()}, pass.count);
+    pass.run_main(point_kernel(pass, of_point, points), pass.count);
+    return {of_generator_, results_};
+  }
+
+  void confine(const Pass& pass, const curves::Items<Curve>& items, int index) const {
+    pass.run(SubgroupKernel<Curve>{{}, items, index, annihilator_}, pass.count);
   }
 
  private:
   using Base = FixedBase<Curve, Settings::kTable, Settings::kSecret>;
 
   PointKernel<Curve> common(const Pass& pass) const { return {{}, curve_, results_, pass.count}; }
+
+  Base base() const { return {{static_cast<typename Curve::Point*>(table_.get())}}; }
+
+  auto point_kernel(const Pass& pass, const u32* scalars, curves::Points<Curve> points) const {
+    if constexpr (kEisenstein) {
+      return EisensteinKernel<Curve>{common(pass), scalars, points, glv_, tables_};
+    } else {
+      return UnknownPointKernel<Settings>{common(pass), scalars, points, glv_};
+    }
+  }
 
   template <class Kernel, class Finish>
   void run(const Pass& pass, const Kernel& kernel, const Finish& finish) const {
@@ -190,9 +283,11 @@ class Engine {
   }
 
   Curve curve_;
-  Results<Curve> results_;
+  Results<Curve> results_, of_generator_{};
+  curves::PerLane<eisenstein::Table<Curve>, Curve::kLanes> tables_{};
   std::shared_ptr<void> table_;
-  Endomorphism<Curve::kWords> glv_{};
+  EndomorphismOf<Curve> glv_{};
+  Annihilator<Curve::kWords> annihilator_ = Annihilator<Curve::kWords>::of(curve_.numbers.n);
 };
 
 LIMBENCH_CURVE_OPERATIONS(Engine);

@@ -47,7 +47,7 @@ struct FixedBase {
   using Affine = typename Curve::Point;
 
   // The argument of digits.cuh needs a large n, and a RunningSum starts from two windows.
-  static constexpr bool kBitwise = Bits == 1 || Curve::kWords == 1;
+  static constexpr bool kBitwise = Bits == 1 || !Curve::kLargeOrder;
   static constexpr bool kShuffles = !kBitwise && Secret && kFillsTiles<Curve, Bits>;
   using Table = GeneratorTable<Curve, kBitwise ? 1 : Bits, !kBitwise && !Secret, kShuffles>;
 

@@ -58,8 +58,7 @@ class Formulas {
     return {field.select(condition, p.x, q.x), field.select(condition, p.y, q.y)};
   }
 
-  // Right for every point, since the order is odd. 3M + 4S if a = 0, 4M + 4S if a = -3, and else
-  // 4M + 6S.
+  // Right for every point. 3M + 4S if a = 0, 4M + 4S if a = -3, and else 4M + 6S.
   LIMBENCH_DEVICE Point twice(const Point& p) const {
     if constexpr (Tuning<Curve>::kTradesProducts) {
       // The next case, with Y and Z negated.
@@ -123,6 +122,19 @@ class Formulas {
     const bool equal = exceptional & field.is_zero(sum.x);
     const Point lifted = lift(q);
     return select(was_infinite, lifted, select(equal, twice(lifted), sum));
+  }
+
+  // Of any two public points. 12M + 4S.
+  LIMBENCH_DEVICE Point sum(const Point& p, const Point& q) const {
+    const Affine first = scale<Curve>(field, {p.x, p.y}, q.z);
+    const Affine second = scale<Curve>(field, {q.x, q.y}, p.z);
+    const Element run = field.sub(second.x, first.x);
+    const auto [x, y] = add_on_one_z(first, run, field.sub(second.y, first.y)).sum;
+    const Point usual{x, y, field.mul(field.mul(p.z, q.z), run)};
+    const bool exceptional = field.is_zero(usual.z);
+    if (!Lanes<Curve::kLanes>::anyone_needs(exceptional)) return usual;
+    const Point of_finite = select(exceptional & field.is_zero(x), twice(p), usual);
+    return select(field.is_zero(p.z), q, select(field.is_zero(q.z), p, of_finite));
   }
 
   Field field;

@@ -43,6 +43,14 @@ struct Integer {
     return product;
   }
 
+  // Rounded toward zero, for a positive divisor.
+  Integer operator/(const Integer& divisor) const {
+    if (negative()) return -(-*this / divisor);
+    int bits = 1;
+    for (Integer bound = divisor; bound < *this; bound = bound + bound) ++bits;
+    return greatest(bits, [&](const Integer& x) { return !(*this < x * divisor); });
+  }
+
   // The greatest x >= 0 that passes a test which all smaller ones pass too, and which lies below
   // 2^bits. Division and roots are both this search.
   template <class Test>

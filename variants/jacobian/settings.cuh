@@ -14,19 +14,21 @@ using CurveOf =
                   PositionalField<Config::kWords, Separated<sos::Product, sos::GenericReduction>>,
                   Config>;
 
-enum class Method { glv, window, naf, binary };
+enum class Method { eisenstein, glv, window, naf, binary };
 
 template <class Config>
 struct Settings {
   using Curve = CurveOf<Config>;
 
-  // Windows need the large n of digits.cuh.
+  // Windows need the large n of digits.cuh. Only a supersingular curve has a = 0 and no map for
+  // GLV.
   static constexpr Method kMethod = [] {
     if constexpr (requires { Config::method; }) {
       using Knob = typename Config::Method;
       if (Config::method == Knob::naf) return Method::naf;
-      if (Config::method == Knob::glv && Curve::kWords > 1) return Method::glv;
-      if (Config::method == Knob::window && Curve::kWords > 1) return Method::window;
+      if (Config::method == Knob::binary || !Curve::kLargeOrder) return Method::binary;
+      if (Config::method == Knob::window || !Curve::kHasEndomorphism) return Method::window;
+      return Config::method == Knob::glv ? Method::glv : Method::eisenstein;
     }
     return Method::binary;
   }();
@@ -42,15 +44,20 @@ struct Settings {
     return 0;
   }();
 
+  // The knob's 0 is `auto`: a table of some 32 MiB at most, and one that the host builds quickly.
   static constexpr int kTable = [] {
-    if constexpr (requires { Config::table; }) return Config::table;
+    if constexpr (requires { Config::table; }) {
+      if (Config::table > 0) return Config::table;
+      return kKernelDevice == LIMBENCH_ON_EMULATOR ? 4 : Curve::kWords <= 8 ? 16 : 13;
+    }
     return 1;
   }();
 
-  static constexpr bool kSharesInversions = Config::inversion == Config::Inversion::shared;
-  static constexpr curves::Inversion kInversion = Config::inversion == Config::Inversion::fermat
-                                                      ? curves::Inversion::fermat
-                                                      : curves::Inversion::divsteps;
+  static constexpr bool kSharesInversions =
+      requires { requires Config::inversion == Config::Inversion::shared; };
+  static constexpr curves::Inversion kInversion = requires {
+    requires Config::inversion == Config::Inversion::fermat;
+  } ? curves::Inversion::fermat : curves::Inversion::divsteps;
 };
 
 }  // namespace limbench::jacobian

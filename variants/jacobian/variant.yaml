@@ -11,7 +11,11 @@ ops:
   ecdsa-verify: {constant_time: false}
   sm2-sign:
   sm2-verify: {constant_time: false}
+  ecdsa-recover: &compressed {source: compressed.cuh, constant_time: false}
+  schnorr-verify: *compressed
+  decompress: *compressed
 max_bits: 521
+cofactors: true
 constant_time: true
 knobs:
   field:
@@ -20,9 +24,14 @@ knobs:
     values: [hybrid, special, sos]
     without_gpu: [special, sos]
   method:
-    summary: for an unknown point; signed windows, with GLV where a = 0, or the papers' plain methods
-    ops: &unknown-point [point-mul, ecdh, ecdsa-verify, sm2-verify]
+    summary: for an unknown point; signed windows, with GLV or joint digits where a = 0, or the papers' plain methods
+    ops: &unknown-point [point-mul, ecdh, ecdsa-verify, sm2-verify, ecdsa-recover, schnorr-verify]
     values:
+      eisenstein:
+        a: 0
+        bindings: compile
+        for_ops: [ecdsa-verify, sm2-verify, ecdsa-recover, schnorr-verify]
+        preferred: {for_ops: &combining [ecdsa-recover, schnorr-verify]}
       glv: {a: 0, bindings: compile}
       window:
       naf:
@@ -33,9 +42,12 @@ knobs:
     values: [4]
     range: [3, 6]
   table:
-    summary: the bits in a window of the generator's table; 1 is the papers' table of doublings
-    ops: [base-mul, ecdsa-sign, sm2-sign, ecdsa-verify, sm2-verify]
-    values: [8, 1]
+    summary: the bits in a window of the generator's table; 1 is the papers' table of doublings, and auto is up to 16
+    ops: [base-mul, ecdsa-sign, sm2-sign, ecdsa-verify, sm2-verify, ecdsa-recover, schnorr-verify]
+    values:
+      auto: {number: 0, for_ops: *combining}
+      8:
+      1:
     range: [1, 26]
   scalars:
     summary: whether branches and addresses may depend on them
@@ -45,4 +57,5 @@ knobs:
       public: {constant_time: false}
   inversion:
     summary: one for up to 32 items, or one for each, by division steps or by Fermat's power
+    ops: [point-mul, base-mul, point-add, ecdh, ecdsa-sign, ecdsa-verify, sm2-sign, sm2-verify, ecdsa-recover, schnorr-verify]
     values: [shared, divsteps, fermat]

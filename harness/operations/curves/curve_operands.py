@@ -5,8 +5,10 @@ In each list the most telling come first, since a slow back end gets only those.
 
 import itertools
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+
+import gmpy2
 
 from limbench.harness.operations import operands
 from limbench.harness.operations.cases import INFINITY, Row
@@ -82,6 +84,8 @@ def _scalars(curve: Curve, limit: int) -> list[int]:
         values += [
             (i * root + j) % n for i in (1, -1, 2, -2, 0) for j in (0, 1, -1, 2, 30, 1 << bits // 2)
         ]
+        # The corners at which rounding leaves GLV's halves longest.
+        values += [sign * root**i * (n // 2) % n for i in range(3) for sign in (1, -1)]
     return [k for k in dict.fromkeys(values) if 0 <= k < limit]
 
 
@@ -91,17 +95,43 @@ def _points(curve: Curve, words: int, form: Representation) -> list[Point]:
     landmarks = [x for x in operands.landmarks(p, words, form) if x < p]
     above_order = range(curve.n, min(p, curve.n + 8))
     xs = [0, p - 1, *above_order, *landmarks, *(x * into_form % p for x in landmarks)]
-    found = [point for x in dict.fromkeys(xs) if (point := curve.lift(x))]
+    found = list(_members(curve, dict.fromkeys(xs)))
     found.insert(1, curve.generator)
     return [*found, *map(curve.negate, found[:2])]
 
 
+def _members(curve: Curve, xs: Iterable[int]) -> Iterator[Point]:
+    """The points with these x. Where one is no multiple of the generator, h times it."""
+    lifted = filter(None, map(curve.lift, xs))
+    found = (each if curve.contains(each) else curve.times(curve.h, each) for each in lifted)
+    return (point for point in found if point != INFINITY)
+
+
+@lru_cache(maxsize=16)
+def _strangers(curve: Curve) -> list[Point]:
+    """Points of the curve that are no multiples of the generator: those of a small order, such as
+    2, each after its sum with the generator; and then ordinary ones."""
+    if curve.h == 1:
+        return []
+    lifted = list(itertools.islice(filter(None, map(curve.lift, range(curve.p))), 8))
+    found = []
+    for prime in (q for q in range(2, 100) if curve.h % q == 0 and gmpy2.is_prime(q)):
+        rest = int(gmpy2.remove(curve.h, prime)[0]) * curve.n
+        for point in (curve.times(rest, each) for each in lifted):
+            while point != INFINITY and (further := curve.times(prime, point)) != INFINITY:
+                point = further
+            found += [curve.add(point, curve.generator), point]
+    found += [*lifted[:2], curve.times(curve.n, lifted[-1])]
+    return [each for each in dict.fromkeys(found) if each != INFINITY and not curve.contains(each)]
+
+
 def _non_points(curve: Curve, points: list[Point], limit: int) -> list[Point]:
-    """Off the curve, or on it only modulo p."""
+    """Outside the generator's group, off the curve, or on it only modulo p."""
     p, (x, y) = curve.p, curve.generator
     small = min(points)
     wrong = [(x, (y + 1) % p), (small[0] + p, small[1]), (0, 0), (x, y + p), (x, 0), (p, p)]
     wrong += [(limit - 1, limit - 1), (y, x), ((x + 1) % p, y)]
+    wrong = [*_strangers(curve)[:2], *wrong, *_strangers(curve)[2:]]
     return [point for point in wrong if max(point) < limit and not curve.contains(point)]
 
 
@@ -154,6 +184,8 @@ def _to_verify(
     key = curve.multiply(d)
     # The two halves are equal, and then opposite.
     yield from (_signed(op, curve, key, sign * u2 * d, u2) for sign in (1, -1))
+    # Right for a key outside the group. Every method agrees on its first multiple.
+    yield from (_signed(op, curve, point, u1, 1) for point in _strangers(curve)[:2])
     # The sum is an edge, such as a point with x >= n.
     for point in points[:5]:
         rest = curve.add(point, curve.multiply(-u1))
@@ -175,17 +207,18 @@ def _to_verify(
 
 def _small_parts(op: str, curve: Curve, u1: int) -> Row:
     """An ECDSA signature with s = 1 and the least r, for the key that makes it valid."""
-    point = next(point for x in range(1, curve.p) if (point := curve.lift(x)))
+    point = next(_members(curve, range(1, curve.p)), curve.generator)
     r = point[0] % curve.n or 1
     key = curve.multiply(pow(r, -1, curve.n), curve.add(point, curve.multiply(-u1)))
     return _signed(op, curve, key, u1, r)
 
 
 def _non_abscissas(curve: Curve, points: list[Point], limit: int) -> list[int]:
-    """Of no point, or of one only modulo p."""
-    absent = (x for x in range(curve.p) if not curve.decompress(x, 0))
+    """Of no point, of one only modulo p, or of one outside the generator's group."""
+    absent = (x for x in range(curve.p) if not curve.lift(x))
     wrong = [*itertools.islice(absent, 1), min(points)[0] + curve.p, curve.p, limit - 1]
-    return [*wrong, *itertools.islice(absent, 8)]
+    strange = [x for x, _ in _strangers(curve)]
+    return [*strange[:2], *wrong, *strange[2:], *itertools.islice(absent, 8)]
 
 
 def _to_decompress(curve: Curve, points: list[Point], limit: int) -> Iterator[Row]:
@@ -210,14 +243,13 @@ def _to_recover(
     # The two halves are equal, and then opposite; and then the generator's is infinite.
     yield from (_recoverable(curve, nonce, sign * u2 * k, u2) for sign in (1, -1, 0))
     # An abscissa above n, under both its ids, and as an r that was not reduced.
-    high = (point for x in range(n + 1, p) if (point := curve.decompress(x, 0)))
-    for point in itertools.islice(high, 1):
+    for point in itertools.islice(_members(curve, range(n + 1, p)), 1):
         e, r, s, v = _recoverable(curve, point, u1, u2)
         yield from ((e, r, s, v), (e, r, s, v + 1), (e, r + n, s, 0))
-    # r + n is an abscissa only modulo p, or only modulo the column's range.
-    low = min(point for point in points if point[0])[0]
-    yield from ((u1, low + wrap - n, u2, 2) for wrap in (p, limit) if low + wrap > n)
-    yield u1, _non_abscissas(curve, points, limit)[-1], u2, 0
+    # r + n is an abscissa only modulo p, or only modulo the column's range; or it is none.
+    low, wrong = min(points)[0], _non_abscissas(curve, points, limit)
+    for x in (low + p, low + limit, wrong[-1], *wrong[: 2 * (curve.h > 1)]):
+        yield _recoverable(curve, (x, 0), u1, u2)
     e, r, s, v = _recoverable(curve, nonce, u1, u2)
     yield from ((e, 0, s, v), (e, r, 0, v), (e, n, s, v), (e, r, n, v), (e, r, n + 1, v))
     yield from ((e, r, s, other) for other in (v ^ 2, v + 4, v + (1 << 32), v + limit // 2, v ^ 1))
@@ -243,8 +275,8 @@ def _schnorr_signed(curve: Curve, d: int, k: int, e: int) -> Row:
 def _schnorr_claimed(curve: Curve, key: Point, e: int, s: int) -> Iterator[Row]:
     """With the r of s G - e key, and of s G + e key. It takes an even y of both the key and that
     point to be valid, so the caller tries several."""
-    for sign in (-1, 1):
-        r = curve.add(curve.multiply(s), curve.multiply(sign * e, key))[0]
+    for either in (curve.negate(key), key):
+        r = curve.add(curve.multiply(s), curve.multiply(e, either))[0]
         yield key[0], e, max(r, 0), s
 
 
@@ -256,6 +288,8 @@ def _to_verify_schnorr(
     key, quotient = curve.multiply(d), k * pow(d, -1, n)
     x, _, r, s = _schnorr_signed(curve, d, k, e)
     wrong = _non_abscissas(curve, points, limit)
+    for point, u in itertools.product(_strangers(curve)[:1], (1, 2, 3)):
+        yield from _schnorr_claimed(curve, point, 1, u)
     # One half is infinite, and then the other; and then they are equal. In each case R has an even
     # y, and then an odd one.
     for challenge in (0, -quotient % n, -quotient * pow(2, -1, n) % n):

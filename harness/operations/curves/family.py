@@ -104,7 +104,8 @@ def _digest(op: Operation, params: Params, e: int) -> int:
         raise OperandError(
             "e",
             f"it has {bits} bits, and ECDSA on this curve takes only a digest's leftmost {kept}. "
-            f"Cut it first: for a digest of {whole} bits, give e >> {whole - kept}",
+            f"Cut it first: for a digest of {whole} bits, give e >> {whole - kept}, "
+            "or give the digest's bytes in a column digest",
         )
     return e
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from limbench.harness.abi import to_words
 from limbench.harness.operations.curves import curve_supply
-from limbench.harness.operations.curves.params import curve_of
+from limbench.harness.operations.curves.params import curve_of, has_cofactor
 from limbench.harness.operations.params import Params
 from limbench.harness.operations.problems import Binding, Operation, Problem
 from limbench.harness.support.errors import UsageError
@@ -35,6 +35,8 @@ def refusal(op: Operation, params: Params) -> str | None:
         return f"blocks are for {' and '.join(OPERATIONS)}, not {op.name}"
     if params.bits < _MIN_BITS:
         return f"blocks need a curve of at least {_MIN_BITS} bits"
+    if has_cofactor(params):
+        return "blocks need a curve without a cofactor, since a ledger has no place for one"
     return op.family.refusal(Problem(op, params, Binding.RUN))
 
 

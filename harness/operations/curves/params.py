@@ -1,4 +1,4 @@
-"""A curve as parameters: its modulus, and five more numbers."""
+"""A curve as parameters: its modulus, five more numbers, and perhaps a cofactor."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -12,7 +12,7 @@ from limbench.harness.operations.curves.weierstrass import KEYS, Curve
 from limbench.harness.operations.params import Params
 
 FILE_KEYS = (*KEYS[1:], "h", "name", "seed")
-"""The last three stand in the standards too."""
+"""The last two stand in the standards too."""
 
 _BITS = "(192|224|256|384|521)"
 _NIST_NAME = re.compile(rf"(?:nist[ -]?)?p-?{_BITS}|secp{_BITS}r1|prime(192|256)v1")
@@ -25,7 +25,7 @@ class CurveParams(Params):
 
     @classmethod
     def of(cls, curve: Curve, modulus: Params) -> "CurveParams":
-        """It goes by its six numbers. Only an operation on curves asks whether it is sound."""
+        """It goes by its numbers. Only an operation on curves asks whether it is sound."""
         return cls(":".join(map(hex, curve.numbers.values())), curve.p, curve, modulus.name)
 
     @cached_property
@@ -45,6 +45,10 @@ class CurveParams(Params):
     def constants(self) -> dict[str, int]:
         return super().constants | {"coefficient_a": self.curve.a}
 
+    @property
+    def sizes(self) -> dict[str, int]:
+        return {"kOrderBits": self.curve.n.bit_length()} if has_cofactor(self) else {}
+
 
 @dataclass(frozen=True)
 class PartialCurve(Params):
@@ -62,11 +66,15 @@ def curve_of(params: Params) -> Curve:
     return params.curve
 
 
+def has_cofactor(params: Params) -> bool:
+    return isinstance(params, CurveParams) and params.curve.h != 1
+
+
 def named(text: str, resolve: Callable[[str], Params]) -> Params | None:
-    """Another name of a NIST curve, or six numbers between colons."""
+    """Another name of a NIST curve, or six numbers between colons, or seven with h."""
     if match := _NIST_NAME.fullmatch(text.lower()):
         return resolve("p" + "".join(match.groups("")))
-    if text.count(":") != len(KEYS) - 1 or not text[0].isdigit():
+    if text.count(":") not in (len(KEYS) - 1, len(KEYS)) or not text[0].isdigit():
         return None
     p, *others = text.split(":")
     modulus = resolve(p).modulus
@@ -74,8 +82,9 @@ def named(text: str, resolve: Callable[[str], Params]) -> Params | None:
 
 
 def in_file(keys: Mapping[str, Node], modulus: Params) -> Params:
-    if "h" in keys and keys["h"].integer() != 1:
-        raise keys["h"].error("the cofactor h must be 1: only curves of prime order are taken")
+    h = keys["h"].integer() if "h" in keys else 1
+    if h < 1:
+        raise keys["h"].error("the cofactor h is the number of points over n, so at least 1")
     if lacks := tuple(key for key in KEYS if key not in keys):
         return PartialCurve(modulus.name, modulus.p, lacks)
-    return CurveParams.of(Curve.of(*(keys[key].integer() for key in KEYS)), modulus)
+    return CurveParams.of(Curve.of(*(keys[key].integer() for key in KEYS), h=h), modulus)

@@ -95,6 +95,8 @@ class Arithmetic : public F {
     }
   }
 
+  LIMBENCH_DEVICE bool is_odd(const Element& a) const { return plain(a)[0] % 2 == 1; }
+
   // For a prime p. Zero stays zero.
   template <Inversion Method = Inversion::divsteps>
   LIMBENCH_DEVICE Element inverse(Element a) const {

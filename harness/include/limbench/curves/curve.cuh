@@ -29,9 +29,21 @@ class Curve {
   static constexpr int kWords = F::kWords;
   static constexpr int kLanes = F::kLanes;
 
-  // By Hasse's bound n is at most one bit longer or shorter than p. One of them reaches the top
-  // word, so with two words or more n exceeds 2^31.
-  static constexpr int kScalarBits = std::min(32 * kWords, Config::kBits + 1);
+  static constexpr bool kHasCofactor = WithCofactor<Config>;
+
+  // Without a cofactor, by Hasse's bound n is at most one bit longer or shorter than p. One of them
+  // reaches the top word, so with two words or more n exceeds 2^31.
+  static constexpr int kScalarBits = [] {
+    if constexpr (kHasCofactor) return Config::kOrderBits;
+    return std::min(32 * kWords, Config::kBits + 1);
+  }();
+  static constexpr bool kLargeOrder = kScalarBits > 32;
+
+  // The most factors 2 that p - 1 may have.
+  static constexpr int kMostTwos = [] {
+    if constexpr (Config::kCompileTime) return twos_below(Config::modulus());
+    return 32 * kWords - 1;
+  }();
 
   static constexpr Coefficient kCoefficient = [] {
     if constexpr (Config::kCompileTime) {
@@ -43,8 +55,25 @@ class Curve {
     return Coefficient::any;
   }();
 
+  // Whether (x, y) -> (beta x, y) maps the curve to itself for some beta other than 1. That takes
+  // a = 0 and p = 1 modulo 3. The second follows from the first if the curve has an odd order.
+  static constexpr bool kHasEndomorphism = [] {
+    u64 sum = 0;
+    if constexpr (kCoefficient == Coefficient::zero) {
+      for (int i = 0; i < kWords; ++i) sum += Config::modulus()[i];
+    }
+    return sum % 3 == 1;
+  }();
+
   explicit Curve(const limbench_request& request)
-      : numbers(curve_of<Config>(request)), binding_(request), order_(S::prepare(numbers.n)) {}
+      : numbers(curve_of<Config>(request)), binding_(request), order_{S::prepare(numbers.n)} {
+    if constexpr (kHasCofactor) order_.h = cofactor_of<kWords>(request);
+  }
+
+  Plain cofactor() const {
+    if constexpr (kHasCofactor) return order_.h;
+    return {1};
+  }
 
   template <bool Inline = false>
   LIMBENCH_DEVICE Arithmetic<F, Inline> field() const {
@@ -54,6 +83,13 @@ class Curve {
 
   LIMBENCH_DEVICE Point generator(const Coordinates& field) const {
     return {field.load(numbers.gx.limb), field.load(numbers.gy.limb)};
+  }
+
+  // x^3 + a x + b.
+  LIMBENCH_DEVICE Element cubic(const Coordinates& field, const Element& x) const {
+    Element factor = field.sqr(x);
+    if (kCoefficient != Coefficient::zero) factor = field.add(factor, field.load(numbers.a.limb));
+    return field.add(field.mul(factor, x), field.load(numbers.b.limb));
   }
 
   // Any integer of kWords words, modulo n.
@@ -68,7 +104,11 @@ class Curve {
 
  private:
   Binding<F, Config> binding_;
-  typename S::Constants order_;
+  // Without a cofactor a kernel's parameters have no room for one.
+  struct OrderAndCofactor : S::Constants {
+    Plain h;
+  };
+  std::conditional_t<kHasCofactor, OrderAndCofactor, typename S::Constants> order_;
 };
 
 // Device memory with a value for each lane of each row, spare rows included.

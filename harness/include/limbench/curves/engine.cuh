@@ -20,6 +20,15 @@
 //
 //   kInversion, kSharesInversions          how the operations should invert scalars
 //   describe(work)                         its main kernel, table and scratch memory, constexpr
+//
+// The operations of ops/compressed.cuh need a fourth call, whose scalars are public:
+//
+//   engine.combine(pass, of_generator, of_point, points, finish)   the sum of the two multiples
+//
+// A curve with a cofactor needs a fifth, after which all points are multiples of the generator. It
+// treats any other point of that index as curves/items.cuh treats one that is off the curve.
+//
+//   engine.confine(pass, items, index)
 #pragma once
 
 #include <functional>
@@ -33,9 +42,9 @@ namespace limbench::curves {
 // About as many threads as keep a large GPU busy.
 inline constexpr u64 kBusyThreads = 1 << 16;
 
-// Which of the three calls an operation makes.
+// Which of the calls an operation makes.
 struct Work {
-  bool adds = false, multiplies = false, multiplies_base = false;
+  bool adds = false, multiplies = false, multiplies_base = false, combines = false;
 };
 
 template <Work>

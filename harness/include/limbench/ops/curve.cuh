@@ -50,6 +50,14 @@ class CurveJob : public Job {
   template <int First, int Count>
   void admit(const curves::Pass& pass) const {
     pass.run(curves::AdmitKernel<Curve, First, Count>{{}, items_}, pass.count);
+    confine(pass, Count);
+  }
+
+  // The first so many points of each item must be multiples of the generator.
+  void confine(const curves::Pass& pass, int points) const {
+    if constexpr (Curve::kHasCofactor) {
+      for (int index = 0; index < points; ++index) engine_.confine(pass, items_, index);
+    }
   }
 
   template <class Steps>
