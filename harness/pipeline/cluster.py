@@ -24,6 +24,8 @@ class Nodes:
     resources: Mapping[str, int | str]
     """By the names that Snakemake's SLURM plugin reads."""
     arch: str = ""
+    count: int = 1
+    """The GPUs that a job of `factor` shares its curves among. A timing has one."""
 
 
 @dataclass(frozen=True)
@@ -82,12 +84,12 @@ def _nodes(keys: Mapping[str, Node]) -> Nodes:
 
 
 def _gpus(kind: Node, shared: dict[str, Node]) -> Nodes:
-    keys = kind.fields(["arch"], ["type", "gres", *_KEYS])
+    keys = kind.fields(["arch"], ["type", "gres", "count", *_KEYS])
     nodes = _nodes(shared | keys)
     resources = dict(nodes.resources)
     if "gres" in keys:
-        if "type" in keys:
-            raise keys["type"].error("with gres, the type goes in it, as in gpu:h100:1")
+        if key := next((key for key in ("type", "count") if key in keys), None):
+            raise keys[key].error(f"with gres, the {key} goes in it, as in gpu:h100:1")
         # With `gpu` beside it, the plugin would pass --gpus too.
         pattern, form = r"\w+(:[\w.]+)?(:\d+)?", "written like gpu:1 or gpu:h100:1, with no hyphen"
         resources["gres"] = _matching(keys["gres"], pattern, form)
@@ -96,6 +98,5 @@ def _gpus(kind: Node, shared: dict[str, Node]) -> Nodes:
     if "type" in keys:
         # The plugin takes no other characters. `constraint` or `partition` can pick such a GPU.
         resources["gpu_model"] = _matching(keys["type"], r"[\w.]+", "letters, digits, _ and .")
-    return Nodes(
-        nodes.cores, resources, _matching(keys["arch"], r"sm_\d+[af]?", "written like sm_90")
-    )
+    arch = _matching(keys["arch"], r"sm_\d+[af]?", "written like sm_90")
+    return Nodes(nodes.cores, resources, arch, _positive(keys["count"]) if "count" in keys else 1)

@@ -5,7 +5,7 @@ import shutil
 import signal
 import subprocess
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -77,6 +77,16 @@ def run(
         # Snakemake holds back all that needs the missing counts, and with it the other variants'.
         make("draw", counts="finished")
     return all(succeeded)
+
+
+def submit(snakefile: Path, profile: str, settings: Mapping[str, object]) -> bool:
+    """Another Snakefile through a profile, and whether it succeeded. The caller holds a lock."""
+    _require_snakemake()
+    snakemake, environment = python_running("snakemake", **_caches())
+    command = [*snakemake, "--snakefile", str(snakefile), "--nolock", "--rerun-incomplete"]
+    command += ["--profile", str(_profile_directory(profile)), "--quiet", "host", "reason"]
+    command += ["--config", *(f"{key}={value}" for key, value in settings.items())]
+    return _finished(command, environment) == 0
 
 
 def targets_in(arguments: Sequence[str]) -> list[str]:

@@ -1,19 +1,22 @@
 """factor."""
 
 import re
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import typer
 
 from limbench.cli.common import completion, options
-from limbench.harness.support.errors import UsageError
+from limbench.harness.support.errors import UsageError, one_of
+
+Outcome = TypeVar("Outcome")
 
 SETTINGS = {"ignore_unknown_options": True}
 """So that -5 is a number that cannot be factored, and the others still run."""
 
-_CURVES, _MOST = 1 << 16, 1 << 60
+_MOST, _MOST_B2, _MOST_DIGITS = 1 << 60, 2**48 - 1, 100
 
 
 def factor(
@@ -29,15 +32,44 @@ def factor(
         list[Path] | None,
         typer.Option("--input", "--file", metavar="FILE", help="A file of numbers."),
     ] = None,
-    b1: options.B1 = None,
+    digits: Annotated[
+        int | None,
+        typer.Option(
+            metavar="D",
+            parser=options.count("--digits", 1, _MOST_DIGITS),
+            help="Stop after the effort that finds a factor of so many digits.",
+        ),
+    ] = None,
+    b1: Annotated[
+        str | None,
+        typer.Option(
+            "--b1",
+            metavar="N",
+            help="Run curves at this bound of stage 1, as 11000, 11e3 or 1M, until one finds a "
+            "factor. Default: rising bounds, until all parts are prime.",
+        ),
+    ] = None,
+    b2: Annotated[
+        int | None,
+        typer.Option(
+            "--b2",
+            metavar="N",
+            parser=options.count("--b2", 0, _MOST_B2),
+            help="The bound of stage 2; 0 for none. Default: what finds most factors an hour.",
+        ),
+    ] = None,
     curves: Annotated[
-        int,
+        int | None,
         typer.Option(
             metavar="N",
             parser=options.count("--curves", 1, _MOST),
-            help="The most to try on each number.",
+            help="The most to try on each number, at a fixed B1. Default: 65536.",
         ),
-    ] = _CURVES,
+    ] = None,
+    all_curves: Annotated[
+        bool,
+        typer.Option("--all-curves", help="Run them all, even after a find, and list every find."),
+    ] = False,
     seed: Annotated[
         int | None,
         typer.Option(
@@ -47,13 +79,13 @@ def factor(
         ),
     ] = None,
     first: Annotated[
-        int,
+        int | None,
         typer.Option(
             metavar="N",
             parser=options.count("--first", 0, _MOST),
             help="The seed's first curve to try.",
         ),
-    ] = 0,
+    ] = None,
     sigma: Annotated[
         int | None,
         typer.Option(
@@ -69,6 +101,21 @@ def factor(
             help="Append the residues, for `ecm -resume`. A job goes on from what the file holds.",
         ),
     ] = None,
+    resume: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Run stage 2 on the residues of a resume file, GMP-ECM's or ours."
+        ),
+    ] = None,
+    output_format: Annotated[
+        str,
+        typer.Option(
+            "--format",
+            metavar="text|json",
+            help="json gives a line for each number.",
+            autocompletion=completion.among("text", "json"),
+        ),
+    ] = "text",
     variant: Annotated[
         str | None,
         typer.Option(
@@ -80,31 +127,51 @@ def factor(
     ] = None,
     backend: options.Backend = None,
     results: options.Results = options.RESULTS,
+    profile: Annotated[
+        str | None,
+        typer.Option(
+            metavar="slurm|DIR",
+            help="Run on a cluster's GPU node, in as many jobs as its time limit makes it take.",
+            autocompletion=completion.among("slurm"),
+        ),
+    ] = None,
+    cluster: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="The cluster's partitions and GPUs. With --profile, configs/cluster.yaml.",
+        ),
+    ] = None,
 ) -> None:
-    """Find a factor of each number, by stage 1 of the elliptic curve method."""
+    """Factor each number, by the elliptic curve method."""
     from limbench.harness.support.progress import say
-    from limbench.harness.tools.factor.job import Refusal, factor_each
+    from limbench.harness.tools.factor import job
 
     if mistyped := [text for text in arguments or [] if re.match(r"-[-A-Za-z]", text)]:
         raise UsageError(f"factor has no option {mistyped[0]}; see `limbench factor --help`")
-    outcomes = factor_each(
-        arguments or [],
-        files or [],
-        curves=range(first, first + curves),
-        b1=options.b1(b1),
-        seed=seed,
-        sigma=sigma,
-        save=save,
-        variant=variant,
-        backend=options.backend(backend),
-        results=results,
-    )
-    refused = False
-    with closing(outcomes):
+    as_json = one_of("format", output_format, ["text", "json"]) == "json"
+    chosen = job.Options(options.b1(b1), b2, curves, first, seed, sigma, digits, all_curves, resume)
+    given, backend, status = (arguments or [], files or [], chosen), options.backend(backend), 0
+
+    def accepted(outcomes: Iterable[Outcome | job.Refusal]) -> Iterator[Outcome]:
+        nonlocal status
         for outcome in outcomes:
-            if isinstance(outcome, Refusal):
+            if isinstance(outcome, job.Refusal):
                 say(f"limbench: {outcome.place}: {outcome.reason}")
-                refused = True
+                status = 2
             else:
-                print(*(f"{outcome.n}: {line}" for line in outcome.lines), sep="\n")
-    raise typer.Exit(2 if refused else 0)
+                yield outcome
+
+    if profile or cluster:
+        from limbench.harness.pipeline import factoring
+
+        others = {"save": save, "variant": variant, "backend": backend, "results": results}
+        flags = job.flags(vars(chosen) | others | {"format": output_format})
+        if (numbers := list(accepted(job.read_each(*given)))) or resume:
+            status = factoring.submit(numbers, flags, profile, cluster) or status
+        raise typer.Exit(status)
+    answers = job.factor_each(*given, save=save, variant=variant, backend=backend, results=results)
+    with closing(answers):
+        for answer in accepted(answers):
+            print(answer.json() if as_json else answer.text(), flush=True)
+    raise typer.Exit(status)

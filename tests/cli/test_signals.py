@@ -20,11 +20,11 @@ CHECK = ["-c", f"import limbench; limbench.check('{PLAIN_C}', params='{SMALL_PRI
 ON_TWO_CORES = """
 from limbench.cli import main
 from limbench.harness.support import processes
-from limbench.harness.tools.factor import engine
-processes.cores, engine.cores = lambda: 2, lambda: 1 << 17
+from limbench.harness.tools.factor.engine import runners
+processes.cores, runners.cores = lambda: 2, lambda: 1 << 14
 main()
 """
-"""The first batch is so large that children set it up."""
+"""A batch is so large that children write its residues."""
 
 
 @contextmanager
@@ -106,7 +106,7 @@ cli.main()
 @contextmanager
 def factoring():
     """Yields the process, once it has forked, and those children."""
-    options = ["--b1", 2, "--curves", 10**7, "--seed", 1, "--save", "saved", "--backend", "host"]
+    options = ["--b1", 2, "--curves", 10**7, "--seed", 1, "--save", "saved", "--variant", "gmp"]
     with started(["-c", ON_TWO_CORES, "factor", HARD, *options]) as process:
 
         def forks():

@@ -7,9 +7,10 @@ from pathlib import Path
 import gmpy2
 import pytest
 
+from limbench.harness.support import paths
 from limbench.harness.support.errors import UsageError
-from limbench.harness.tools.factor import engine
-from limbench.harness.tools.factor.job import factor_each
+from limbench.harness.tools.factor.engine import runners, stages
+from limbench.harness.tools.factor.job import Options, factor_each
 
 EASY = 1000000007 * (2**89 - 1)
 HARD = int(gmpy2.next_prime(2**62) * gmpy2.next_prime(2**63))
@@ -18,28 +19,31 @@ STRETCH = 1000
 
 @pytest.fixture
 def job(workdir, monkeypatch):
-    """Runs one, to its end or until a bound is reached. Returns the bound that it began from."""
-    monkeypatch.setattr(engine, "_STRETCH_WORK", 64 * STRETCH)
-    monkeypatch.setattr(engine, "cores", lambda: 2)
-    advance = engine.Engine.advance
+    """Runs one, to its end or until a bound is reached. Returns the bound that it began from.
 
-    def run(b1, *, save="job", n=HARD, curves=range(2), until=None, **options):
+    The bounds of stage 2 go on from those of stage 1.
+    """
+    monkeypatch.setattr(stages, "_LONGEST_STRETCH", {1: STRETCH, 2: 10 * STRETCH})
+    monkeypatch.setattr(runners, "cores", lambda: 2)
+    stretch = stages.Launch._stretch
+
+    def run(b1, *, b2=0, save="job", n=HARD, curves=range(2), until=None, **options):
         starts = []
 
-        def watched(self, n, batch, b1):
-            if until and batch.done >= until:
+        def watched(self, stage, start, bound):
+            if until and start >= until:
                 raise KeyboardInterrupt
-            starts.append(batch.done)
-            return advance(self, n, batch, b1)
+            starts.append(start)
+            return stretch(self, stage, start, bound)
 
-        monkeypatch.setattr(engine.Engine, "advance", watched)
-        options |= {"b1": b1, "curves": curves, "save": Path(save), "backend": "host"}
+        monkeypatch.setattr(stages.Launch, "_stretch", watched)
+        chosen = Options(b1, b2, len(curves), curves.start, **options)
+        answers = factor_each([str(n)], [], chosen, save=save and Path(save), variant="gmp")
         if until:
             with pytest.raises(KeyboardInterrupt):
-                list(factor_each([str(n)], **options))
+                list(answers)
         else:
-            (answer,) = factor_each([str(n)], **options)
-            assert answer.n == n
+            assert [answer.n for answer in answers] == [n]
         return min(starts, default=None)
 
     return run
@@ -61,6 +65,31 @@ def test_a_job_goes_on_and_saves_each_curve_once(job, curves):
     assert job(4000, save="whole", **curves) == 1
     assert lines() == lines("whole") != []
     assert checkpoints() == []
+
+
+def test_a_job_goes_on_in_the_middle_of_stage_2(job):
+    job(1000, b2=50_000, until=21_000, seed=3)
+    assert len(lines()) == 2
+    assert job(1000) is None
+    assert job(1000, b2=50_000) == 21_000
+    assert job(1000, b2=50_000) is job(1000, b2=None) is None
+    assert job(1000, b2=60_000) == 1000
+    assert len(lines()) == 2
+    assert checkpoints() == []
+
+
+def test_a_job_goes_on_without_save_and_then_leaves_nothing(job, workdir):
+    def kept():
+        return set((paths.cache() / "factor").glob("job-*"))
+
+    same, others = {"b2": 50_000, "save": None, "curves": range(77, 79)}, kept()
+    job(4000, until=2000, **same)
+    ours = kept() - others
+    assert job(4000, until=24_000, **same) == 2001
+    assert job(4000, **same) == 24_000
+    assert ours - kept() == ours != set()
+    assert job(4000, **same) == 1
+    assert list(workdir.iterdir()) == []
 
 
 def test_a_sigma_is_not_taken_for_a_seed_or_for_another_sigma(job):
@@ -120,7 +149,7 @@ def test_a_damaged_checkpoint_starts_again(job):
 
 
 def test_a_second_job_at_the_same_time_is_refused(job):
-    first = factor_each(["7", "11"], curves=range(1), save=Path("job"), backend="host")
+    first = factor_each(["7", "11"], save=Path("job"), backend="host")
     next(first)
     with pytest.raises(UsageError, match="another job is saving to job"):
         job(1000)
@@ -142,3 +171,12 @@ def test_the_files_of_release_0_1_0_go_on(job, workdir):
     residues = [[line.split("PROGRAM")[0] for line in lines(f, 3000)] for f in ("job", "whole")]
     assert residues[0] == residues[1]
     assert len(residues[0]) == 4
+    assert job(3000, b2=9000, curves=range(4)) == 3000
+
+
+def test_a_whole_factorisation_goes_on_from_the_files_of_release_0_1_0(workdir):
+    shutil.copytree(Path(__file__).with_name("saved-0.1.0"), workdir, dirs_exist_ok=True)
+    easy, hard = factor_each([str(EASY), str(HARD)], save=Path("job"), variant="gmp")
+    assert ([find.curve for find in easy.finds], easy.curves) == ([3], 0)
+    assert hard.factors == [gmpy2.next_prime(2**62), gmpy2.next_prime(2**63)]
+    assert checkpoints() == []

@@ -4,7 +4,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from limbench.harness.tools.factor.journal import Journal
+from limbench.harness.tools.factor.saved.journal import Journal
 
 
 @pytest.mark.parametrize(
@@ -15,6 +15,8 @@ from limbench.harness.tools.factor.journal import Journal
         ("METHOD=ECM; PARAM=0; SIGMA=7; B1=50; N=143; X=0x5; PROGRAM=GMP-ECM 7.0.5;", True),
         ("METHOD=ECM; PARAM=0; SIGMA=7; B1=50; N=143;", False),
         ("# 143: fac", False),
+        ("# 143: curves 0 to 6", False),
+        ("METHOD=ECM; ETYPE=1; A=77", False),
         ("# 143: factor 11 (pri", False),
     ],
 )

@@ -3,7 +3,6 @@
 import shutil
 import signal
 import time
-from contextlib import ExitStack
 from datetime import UTC, datetime
 from pathlib import Path
 from types import SimpleNamespace
@@ -27,7 +26,7 @@ from limbench.harness.selection import best, selecting
 from limbench.harness.staleness.fingerprints import Fingerprint, source_hash
 from limbench.harness.support.errors import Status, UsageError
 from limbench.harness.tools.evaluate import Evaluator
-from limbench.harness.tools.factor.engine import Engine
+from limbench.harness.tools.factor.engine.devices import Compiled
 from limbench.harness.tuning import tune
 from limbench.harness.tuning.builders import Builders
 from limbench.harness.tuning.trials import OutOfTime, Trial, TrialRunner
@@ -221,10 +220,10 @@ def test_best_reads_stored_runs_and_the_report_does_not_read_tunings(plug):
 def test_factor_takes_the_best_for_each_width(plug):
     plug("Any")
     measured({"edwards-ecm:field=sos": 1, "edwards-ecm:field=cios": 2}, "ecm", "ecm280")
-    engine = Engine(best.select("best"), None, ExitStack())
-    assert engine.title(2**270 + 1).startswith("edwards-ecm:field=cios")
+    device = Compiled(best.select("best"), None, None, named=True)
+    assert device.title(9).startswith("edwards-ecm:field=cios")
     with pytest.raises(UsageError, match="tune --op ecm --params ecm224"):
-        engine.require_width(2**200 + 1)
+        device.require(7)
 
 
 @pytest.mark.parametrize("modulus", [None, "rand256"])

@@ -1,1 +1,4 @@
-"""Factoring with a variant's stage 1."""
+"""`limbench factor`. Start at job.py.
+
+search/ decides which curves each number gets, engine/ runs them, and saved/ keeps what they did.
+"""

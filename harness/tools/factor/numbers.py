@@ -1,12 +1,10 @@
-"""The numbers to factor: reading them, and what can be said of one at a glance."""
+"""Reading the numbers to factor."""
 
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-
-import gmpy2
 
 from limbench.harness.inputs import rounding
 from limbench.harness.inputs.numbers import may_be_several, parse_integer
@@ -17,7 +15,6 @@ MAX_DIGITS = 4300
 """As many as Python prints."""
 
 _TOO_LARGE = 10**MAX_DIGITS
-_TRIAL_BOUND = 1 << 16
 _SEVERAL = re.compile(r"\d+([,;]\s*\d+)+")
 # In 13#+1 and 13 # + 1, the # is a primorial.
 _COMMENT = re.compile(r"//|(?<=\s)#(?!\s?[-+*/^][\s\d()^*/+#!-]{0,999}\d\)?$)|#(?=[^\W\d])")
@@ -34,6 +31,8 @@ class Entry:
     def number(self) -> int:
         if self.rounded:
             raise UsageError(rounding.ROUNDED)
+        if self.text.startswith("METHOD="):
+            raise UsageError("this is a line of a resume file, which --resume FILE takes")
         if _SEVERAL.fullmatch(self.text) or may_be_several(self.text):
             raise UsageError(
                 "it may be several numbers, or one with its digits grouped. "
@@ -113,23 +112,3 @@ def _continued(lines: Iterable[tuple[int, str]]) -> Lines:
             start, parts = 0, []
     if parts:
         yield start, "".join(parts)
-
-
-def described(factor: int) -> str:
-    """GMP's test has no exception below 2^64."""
-    prime = "probable prime" if factor >> 64 else "prime"
-    return f"factor {factor} ({prime if gmpy2.is_prime(factor) else 'composite'})"
-
-
-def at_a_glance(n: int) -> list[str]:
-    """Nothing, if it takes curves."""
-    if gmpy2.is_prime(n):
-        return ["probable prime"]
-    common = gmpy2.gcd(n, gmpy2.primorial(_TRIAL_BOUND))
-    small = [p for p in range(2, min(common + 1, _TRIAL_BOUND)) if common % p == 0]
-    found = {p: "by trial division" for p in small if gmpy2.is_prime(p)}
-    if gmpy2.is_power(n):
-        roots = ((k, *gmpy2.iroot(n, k)) for k in range(n.bit_length(), 1, -1))
-        k, root = next((k, int(root)) for k, root, exact in roots if exact)
-        found[root] = f"as it is the perfect power {root}^{k}"
-    return [f"{described(factor)}, {how}" for factor, how in found.items()]

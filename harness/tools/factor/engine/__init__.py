@@ -1,0 +1,1 @@
+"""Running curves on the GPUs and the CPU, whichever is ready."""

@@ -1,0 +1,1 @@
+"""Which curves a number gets next, and what their finds mean for it."""
