@@ -19,6 +19,8 @@ _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*(?:"(.+?)"|<(.+?)>).*\n?', re
 _FOR_BOTH_SIDES = {
     r"^#pragma once.*\n": "",
     r"\b__CUDACC__\b": "__CUDA_ARCH__",
+    r"\bstd::(min|max|exchange|bit_(cast|width|floor|ceil)|countl_zero|has_single_bit"
+    r"|type_identity|source_location)\b": r"portable::\1",
     # g++ warns of a pragma that it does not know.
     r"^([ \t]*)#pragma (unroll\b[^/\n]*?)([ \t]*(?://.*)?)$": r"\1LIMBENCH_PRAGMA(\2)\3",
     r"^#ifn?def __CUDA_ARCH__\n#endif\n": "",

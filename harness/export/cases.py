@@ -4,7 +4,6 @@ import itertools
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from math import isqrt
 
 import gmpy2
 
@@ -60,11 +59,6 @@ def scalar_words(curve: Curve) -> int:
     return words_for(curve.n.bit_length())
 
 
-def has_cofactor(curve: Curve) -> bool:
-    """By Hasse's bound. A small n that meets it may still have one, so that is assumed."""
-    return abs(curve.n - curve.p - 1) > isqrt(4 * curve.p) or curve.p < 100
-
-
 def of_numbers(modulus: Params, form: Representation, layout: Layout, count: int) -> list[Case]:
     """About `count` of the checker's edge operands for each cheap operation, and fewer powers."""
     p, rng = gmpy2.mpz(modulus.p), random.Random(modulus.p)
@@ -105,10 +99,11 @@ def of_points(curve: Curve, *, thorough: bool) -> list[Case]:
     first = curve.multiply(rng.randrange(1, curve.n))
     valid = [first, curve.negate(first), INFINITY, curve.generator]
     strangers = [(first[0], first[1] ^ 1), (first[0] + curve.p, first[1]), (limit - 1, limit - 1)]
-    if has_cofactor(curve):
+    if curve.h > 1:
         strangers += itertools.islice(filter(None, map(curve.lift, range(min(curve.p, 99)))), 2)
-    invalid = [each for each in strangers if each[0] < limit and not _in_group(curve, each)]
-    invalid = [each for each in invalid if each != (0, 0)]
+    invalid = [
+        each for each in strangers if each[0] < limit and any(each) and not curve.contains(each)
+    ]
 
     def written(point: Point | None) -> Point:
         return (limit - 1, limit - 1) if point is None else (0, 0) if point == INFINITY else point
@@ -129,7 +124,3 @@ def of_points(curve: Curve, *, thorough: bool) -> list[Case]:
         cases.append(case("kPointMul", (0, 0, scalars[0]), INFINITY))
         cases.append(case("kPointMul", (*invalid[0], 0), None))
     return cases
-
-
-def _in_group(curve: Curve, point: Point) -> bool:
-    return curve.contains(point) and curve.multiply(curve.n - 1, point) == curve.negate(point)

@@ -29,8 +29,8 @@ _RULES = {
     "make every call together, and none returns early. Launch with "
     "{name}::team::shared_bytes(threads) of dynamic shared memory.",
 }
-# Members that are left zero, and parameters that only the assertions read.
-_HARMLESS = ("missing-field-initializers", "unused-parameter")
+# Members that are left zero, parameters that only the assertions read, and __int128.
+_HARMLESS = ("missing-field-initializers", "unused-parameter", "pedantic")
 # nvcc only warns of these calls from device code to the host's, and then leaves them out.
 _CROSS_CALLS = "20011, 20013, 20014, 20015"
 
@@ -196,7 +196,7 @@ def _curve(curve: Curve, words: int) -> Iterator[str]:
     numbers |= {"gx": curve.gx, "gy": curve.gy, "n": curve.n}
     yield "  struct Curve {"
     yield f"    static constexpr auto kA = exported::Coefficient::{kind};"
-    yield f"    static constexpr bool kHasCofactor = {str(cases.has_cofactor(curve)).lower()};"
+    yield f"    static constexpr bool kHasCofactor = {str(curve.h > 1).lower()};"
     yield f"    static constexpr int kScalarWords = {cases.scalar_words(curve)};"
     for key, number in numbers.items():
         count = cases.scalar_words(curve) if key == "n" else words

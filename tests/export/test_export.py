@@ -158,6 +158,7 @@ def test_the_suite_times_the_example():
         ("fold", "rand256", Needs.BLOCK),
         slow("hybrid", "bls12-377", Needs.THREAD),
         slow("hybrid", "brainpoolp256r1", Needs.THREAD),
+        slow("hybrid", "23:1:1:17:3:7:4", Needs.THREAD),
         slow("hybrid", "p521", Needs.THREAD),
         slow("hybrid", "3", Needs.THREAD),
         slow("hybrid", "2^64-1", Needs.THREAD),
@@ -174,7 +175,8 @@ def test_a_design_by_name_says_what_it_needs(tmp_path, variant, params, needs):
     done = command.export(variant, params, "fp", tmp_path / "out")
     assert (done.plan.design.needs, done.plan.standard) == (needs, 17)
     assert f"Needs::{needs}>;" in (tmp_path / "out" / "fp.cuh").read_text()
-    program = compiled(tmp_path / "out" / "fp-test.cu", tmp_path / "out", tmp_path)
+    hardened = ["-O1", "-U_FORTIFY_SOURCE", "-D_FORTIFY_SOURCE=2"]  # as Ubuntu's g++ is
+    program = compiled(tmp_path / "out" / "fp-test.cu", tmp_path / "out", tmp_path, *hardened)
     assert "host: 0 of" in toolchain.output_of([program])
     if needs is not Needs.THREAD:
         (tmp_path / "alone.cpp").write_text('#include "out/fp.cuh"\nfp a = fp::load(nullptr);\n')

@@ -26,7 +26,7 @@ class Block {
       : fibers_(threads),
         warps_(threads / 32),
         stacks_(new std::byte[threads * kStackBytes]),
-        shared_(shared_bytes / sizeof(std::max_align_t) + 1) {}
+        shared_(shared_bytes / sizeof(Piece) + 1) {}
 
   // The block whose threads are running. Kernels that never cooperate run without one.
   static inline constinit thread_local Block* current = nullptr;
@@ -62,6 +62,11 @@ class Block {
  private:
   static constexpr std::size_t kStackBytes = 256 * 1024;
 
+  // Of shared memory. In an export nvcc reads this file, and 13.0 crashes on a vector of
+  // max_align_t.
+  struct alignas(16) Piece {
+    std::byte bytes[32];
+  };
   struct Fiber {
     jmp_buf paused;
     ThreadState state;
@@ -86,7 +91,7 @@ class Block {
     for (Warp& warp : warps_) warp.meeting = {};
     // A GPU hands out shared memory uncleared.
     auto* bytes = static_cast<std::byte*>(shared());
-    std::fill(bytes, bytes + shared_.size() * sizeof(std::max_align_t), std::byte{0xA5});
+    std::fill(bytes, bytes + shared_.size() * sizeof(Piece), std::byte{0xA5});
   }
 
   [[gnu::noinline]] void resume(Fiber& fiber) {
@@ -127,7 +132,7 @@ class Block {
   std::vector<Fiber> fibers_;
   std::vector<Warp> warps_;
   std::unique_ptr<std::byte[]> stacks_;
-  std::vector<std::max_align_t> shared_;
+  std::vector<Piece> shared_;
   const std::function<void()>* body_ = nullptr;
   jmp_buf scheduler_;
   Meeting barrier_;

@@ -46,8 +46,8 @@ LIMBENCH_ANYWHERE constexpr T ceil_div(T dividend, T divisor) {
 
 }  // namespace limbench
 
-// These hide the standard library's, which device code may not call, or which C++17 lacks.
-namespace std {
+// In place of the standard library's, which device code may not call, or which C++17 lacks.
+namespace limbench::portable {
 
 template <class T>
 LIMBENCH_ANYWHERE constexpr T min(T a, T b) {
@@ -98,4 +98,4 @@ struct type_identity {
   using type = T;
 };
 
-}  // namespace std
+}  // namespace limbench::portable

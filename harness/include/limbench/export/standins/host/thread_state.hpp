@@ -5,16 +5,13 @@
 #include <cstdio>
 #include <cstdlib>
 
-// Within the export, whose namespace surrounds this one.
-namespace std {
-
-using namespace ::std;
+namespace limbench::portable {
 
 struct source_location {
   static constexpr source_location current() { return {}; }
 };
 
-}  // namespace std
+}  // namespace limbench::portable
 
 namespace limbench::host {
 
@@ -30,7 +27,7 @@ struct ThreadState {
 
 inline thread_local ThreadState running;
 
-[[noreturn, gnu::cold]] inline void violate(const char* rule, std::source_location = {}) {
+[[noreturn, gnu::cold]] inline void violate(const char* rule, portable::source_location = {}) {
   std::fprintf(stderr, "limbench export: %s\n", rule);
   std::abort();
 }
