@@ -6,11 +6,18 @@ import json
 import re
 from collections import namedtuple
 
+from limbench.harness.abi import Launch
+from limbench.harness.build.recipes import recipe_for
 from limbench.harness.catalog import lookup
 from limbench.harness.operations import named
 from limbench.harness.operations.cases import INFINITY
+from limbench.harness.operations.curves.curve_operands import edges
+from limbench.harness.operations.problems import Representation
 from limbench.harness.operations.registry import operation
+from limbench.harness.selection import selecting
 from limbench.harness.tools.evaluate import Evaluator
+from limbench.harness.worker.process import Worker
+from limbench.harness.worker.session import Session
 
 Case = namedtuple("Case", "source row expected special")
 """`expected` is None for an invalid item. A sample should keep the special cases."""
@@ -49,6 +56,16 @@ def failures(spec, op, name, backend, chosen, binding=None):
     with Evaluator(selection, operation(op), modulus, backend=backend, binding=binding) as run:
         results = run.results([run.admit(case.row) for case in chosen])
     return [case.source for case, got in zip(chosen, results, strict=True) if got != case.expected]
+
+
+def require_every_edge(spec, op, name, target, binding=None):
+    """On the host back end the checker itself takes only the first few."""
+    (cell,) = selecting.matrix([spec], [op], [name], binding)
+    params = cell.problem.params
+    chosen = cell.problem.cases(edges(op, params.curve, params.words, Representation()))
+    with Worker(recipe_for(cell, target)) as worker:
+        (got,) = worker.call(Session.compute, chosen.request, [(chosen.inputs, Launch())])
+    chosen.require(got, str(cell))
 
 
 def _numbers(record, keys):

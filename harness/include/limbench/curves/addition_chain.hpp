@@ -7,10 +7,11 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <vector>
 
-#include "limbench/limbs.cuh"
+#include "limbench/curves/request.hpp"
 
 namespace limbench::curves {
 
