@@ -46,7 +46,13 @@ def form(
         _key_format(op, conventions.key_format),
     )
     assert params  # only operations on curves have come this far
-    return Form(op, params, given, *chosen)
+    made = Form(op, params, given, *chosen)
+    if made.signature_format in FIRST_V and made.curve.p > 2 * made.curve.n:
+        raise UsageError(
+            f"on this curve a recovery id may exceed 3, which {made.signature_format} cannot hold; "
+            "use der or p1363, and for ecdsa-recover a column v"
+        )
+    return made
 
 
 def _given(op: Operation, names: Collection[Any]) -> dict[str, Any]:

@@ -12,7 +12,9 @@ from cryptography.hazmat.primitives.asymmetric.utils import encode_dss_signature
 from helpers import ROOT, limbench
 from limbench import evaluate
 from limbench.harness.operations import named
+from limbench.harness.operations.registry import operation
 from limbench.harness.support.errors import UsageError
+from limbench.harness.tools.signatures import Conventions, form
 from limbench.harness.tools.signatures.nonces import Nonces
 
 K1 = named.resolve("secp256k1").curve
@@ -180,6 +182,12 @@ def test_no_error_shows_a_secret(header):
 def test_what_does_not_fit_is_refused(op, row, options, cause):
     with pytest.raises(UsageError, match=cause):
         on_k1(op, [row], **options)
+
+
+def test_a_format_that_cannot_hold_a_curves_recovery_ids_is_refused():
+    rsv = Conventions(signature_format="rsv")
+    with pytest.raises(UsageError, match="may exceed 3"):
+        form(operation("ecdsa-sign"), named.resolve("bls12-381"), rsv, ["d", "e"])
 
 
 def test_beside_all_the_integers_other_columns_are_labels():
