@@ -68,15 +68,19 @@ concept SeparateProduct = Field<F> && F::kLanes == 1 && requires(const Limbs<F::
   { F::wide_sqr(x) } -> std::same_as<Limbs<2 * F::kWords>>;
 };
 
+template <class FirstMember, class SecondMember>
+inline constexpr bool kOfOneClass = false;
+template <class First, class Second, class Class>
+inline constexpr bool kOfOneClass<First Class::*, Second Class::*> = true;
+
 // A field with a shorter way from two plain integers to their canonical product than two loads, a
 // product and a store. In Montgomery's form, a times b R gives a b at once.
 // It does not pass to a derived class that loads or stores in a way of its own.
-template <class Class, class... Types>
-void members_of_one(Types Class::*...);
 template <class F>
 concept MultipliesWords = Field<F> && requires(const F field, const u32* source, u32* target) {
   field.mul_words(target, source, source);
-  members_of_one(&F::mul_words, &F::load, &F::store);
+  requires kOfOneClass<decltype(&F::mul_words), decltype(&F::load)>;
+  requires kOfOneClass<decltype(&F::mul_words), decltype(&F::store)>;
 };
 
 // A field that a kernel can make for a modulus that it reads itself: kWords words, odd, from 3 up,
