@@ -22,9 +22,6 @@ namespace limbench::ptx {
 LIMBENCH_DEVICE void add_link_if(bool condition, bool first, u32& sum, u32 addend) {
   LIMBENCH_PTX("add", "%0, %0, %1", sum, addend);
 }
-LIMBENCH_DEVICE void sub_link_if(bool condition, bool first, u32& x, u32 subtrahend) {
-  LIMBENCH_PTX("sub", "%0, %0, %1", x, subtrahend);
-}
 LIMBENCH_DEVICE void negate_link_if(bool condition, bool first, u32& x) {
   LIMBENCH_PTX("sub", "%0, %1, %0", x, 0);
 }
@@ -39,9 +36,6 @@ inline u32 only_if(bool condition, u32 x) { return x & (0 - u32{condition}); }
 
 inline void add_link_if(bool condition, bool first, u32& sum, u32 addend) {
   sum = add_link(first, sum, only_if(condition, addend));
-}
-inline void sub_link_if(bool condition, bool first, u32& x, u32 subtrahend) {
-  x = sub_link(first, x, only_if(condition, subtrahend));
 }
 inline void negate_link_if(bool condition, bool first, u32& x) {
   x = sub_link(first, only_if(!condition, x), only_if(condition, x));
