@@ -70,7 +70,7 @@ def test_easy_numbers_need_no_curve_and_bad_ones_spoil_no_other(workdir):
         f"{65521 * LARGE}: factor 65521 (prime), by trial division",
         f"{LARGE**3}: factor {LARGE} (probable prime), as it is the perfect power {LARGE}^3",
         f"{LARGE}: probable prime",
-        f"{3**700}: factor 3 (prime), by trial division",
+        f"{3**700}: factor 3 (prime), as it is the perfect power 3^700",
         "2: probable prime",
     ]
     errors = [

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -122,9 +123,11 @@ def project(workdir, monkeypatch):
 @pytest.mark.slow
 def test_a_job_runs_through_the_slurm_profile(project, monkeypatch):
     pytest.importorskip("snakemake_executor_plugin_slurm_jobstep", reason="needs the extra `slurm`")
-    monkeypatch.setenv("SNAKEMAKE_SLURM_STATUS_COMMAND", "squeue")
+    settings = shutil.copytree(workflow.profiles()["slurm"], project / "mine") / "config.yaml"
+    haste = settings.read_text().replace("checks: 10", "checks: 1")
+    settings.write_text(f"{haste}slurm-status-command: squeue\n")  # this one has no accounting
     with one_node_slurm.running(["h100", "h100b"], monkeypatch):
-        options = ["--profile", "slurm", "--format", "json", "--backend", "host"]
+        options = ["--profile", "./mine", "--format", "json", "--backend", "host"]
         done = limbench("factor", "-", "1", *options, stdin="1000003*(2^89-1)\n", expect=2)
         (job,) = one_node_slurm.job_records()
     assert json.loads(done.stdout)["factors"] == ["1000003", str(2**89 - 1)]

@@ -48,7 +48,8 @@ def _record(find: Find) -> dict[str, object]:
 
 def at_a_glance(parts: Parts) -> Answer:
     """Of a number that a search at fixed bounds leaves alone."""
-    return _answer(parts, parts.finds, 0, [f": {f}" for f in parts.finds] or [": probable prime"])
+    lines = [f": {f}" for f in parts.finds if f.power or f.method == "trial division"]
+    return _answer(parts, parts.finds, 0, lines or [": probable prime"])
 
 
 def of_fixed(search: FixedSearch) -> Answer:

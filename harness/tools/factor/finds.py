@@ -22,7 +22,7 @@ class Find:
     """A curve may also find the whole modulus."""
     method: Literal["trial division", "perfect power", "rho", "ecm", "saved"]
     power: int = 0
-    """Of a perfect power: the exponent."""
+    """The exponent, where the number itself is the perfect power, and not just a part of it."""
     source: Source | None = None
     curve: int = 0
     sigma: int | None = None
@@ -36,10 +36,12 @@ class Find:
 
     @property
     def how(self) -> str:
+        if self.power:
+            return f"as it is the perfect power {self.factor}^{self.power}"
         if self.source is None:
             return {
                 "trial division": "by trial division",
-                "perfect power": f"as it is the perfect power {self.factor}^{self.power}",
+                "perfect power": "the root of a cofactor",
                 "rho": "by Pollard's rho",
                 "saved": "as the saved file says",
             }[self.method]

@@ -215,9 +215,9 @@ class Scheduler:
                 others = (each for each, _ in mine(searches))
                 if work := self._shared(lane, search, offer, kit, wave, others):
                     return work
-                if (offer := search.offer(wave, kit.costs)) is not None:
+                if (offer := search.offer(room := wave * kit.costs.units, kit.costs)) is not None:
                     count = _count(offer, _size(lane, offer, kit, wave))
-                    return kit, [search.take(offer, count, wave, kit.costs)]
+                    return kit, [search.take(offer, count, room, kit.costs)]
         return None
 
     def _suits(self, lane: _Lane, offer: Offer, kit: Kit, wave: int, stands_in: bool) -> bool:

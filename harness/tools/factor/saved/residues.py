@@ -16,7 +16,7 @@ from typing import Any
 import gmpy2
 
 from limbench.harness.abi import from_words
-from limbench.harness.inputs.numbers import parse_integer
+from limbench.harness.inputs.numbers import parse_integer, shown
 from limbench.harness.inputs.text_input import open_lines
 from limbench.harness.operations.ecm.params import MAX_B1
 from limbench.harness.operations.ecm.suyama import Curve
@@ -29,7 +29,7 @@ START = "METHOD=ECM; PARAM=0; SIGMA="
 START_BY_A = "METHOD=ECM; ETYPE=1; A="
 
 _CHECKSUM_MODULUS = 4294967291
-_FIELD = re.compile(r"(\w+)=([^;]*);")
+_FIELD = re.compile(r"\b(\w+)\s*=([^;]*)")
 _SEEDED = re.compile(r"seed (\d{1,20}) curve (\d{1,19})")
 _SUYAMA, _BY_A = "0", "A"
 
@@ -53,8 +53,8 @@ class Residue:
 
 def parse(line: str) -> Residue:
     """ValueError says what is wrong with it."""
-    fields = dict(_FIELD.findall(line))
-    if (method := fields.get("METHOD")) != "ECM":
+    fields = {name.upper(): value.strip() for name, value in _FIELD.findall(line)}
+    if (method := fields.get("METHOD", "")).upper() != "ECM":
         raise ValueError(f"its method is {method}, not ECM" if method else "it is no residue")
     family = fields.get("PARAM", _SUYAMA) if "SIGMA" in fields else _BY_A
     if family not in ("0", "1", "2", "3", _BY_A) or fields.get("ETYPE", "1") != "1":
@@ -65,6 +65,8 @@ def parse(line: str) -> Residue:
     n, (b1, u, parameter) = _modulus(fields["N"]), (_integer(fields[name]) for name in names)
     if n < 2 or not 1 <= b1 <= MAX_B1:
         raise ValueError(f"N must be at least 2, and B1 from 1 to {MAX_B1}")
+    if "PROGRAM" not in fields and not line.rstrip().endswith(";"):
+        raise ValueError("it breaks off, with no ; at its end")
     checksum = _checksum(n, b1, u, parameter, 0 if family == _BY_A else int(family))
     if "CHECKSUM" in fields and _integer(fields["CHECKSUM"]) != checksum:
         raise ValueError("its checksum is wrong")
@@ -78,7 +80,7 @@ def read(path: Path) -> tuple[Source, dict[int, Residue], list[tuple[str, str]]]
     digest, found, faults = hashlib.sha256(), {}, []
     with open_lines(path) as (lines, name):
         for number, line in lines:
-            if (text := line.strip()) and not text.startswith("#"):
+            if (text := line.strip()).strip("; ") and not text.startswith("#"):
                 digest.update(f"{number} {text}".encode())
                 try:
                     found[number] = parse(text)
@@ -91,7 +93,10 @@ def read(path: Path) -> tuple[Source, dict[int, Residue], list[tuple[str, str]]]
 
 
 def _integer(text: str) -> int:
-    return int(gmpy2.mpz(text, 16 if text[:2].lower() == "0x" else 10))
+    try:
+        return int(gmpy2.mpz(text.lower(), 16 if text[:2].lower() == "0x" else 10))
+    except ValueError:
+        raise ValueError(f"{shown(text)} is not an integer") from None
 
 
 _modulus = lru_cache(maxsize=64)(parse_integer)

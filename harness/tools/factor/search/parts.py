@@ -25,13 +25,15 @@ class Parts:
         self.composites: dict[int, int] = {}
         """Each with its exponent. None is a perfect power."""
         self.finds: list[Find] = []
-        rest = gmpy2.mpz(n)
-        for p in _small_factors(n):
-            rest, self.primes[p] = gmpy2.remove(rest, p)
-            if p < n:
-                self.finds.append(Find(p, "trial division"))
+        root, exponent = _as_power(n)
+        small, rest = _small_factors(root), root
+        self.finds += [Find(p, "trial division") for p in small if p < root]
+        self.finds += [Find(root, "perfect power", exponent)] * (exponent > 1)
+        for p in small:
+            rest, times = gmpy2.remove(rest, p)
+            self.primes[p] = exponent * times
         if rest > 1:
-            self._add(int(rest), 1)
+            self._add(int(rest), exponent)
 
     @property
     def modulus(self) -> int:
@@ -58,11 +60,10 @@ class Parts:
             self._add(base, exponent * gmpy2.remove(part, base)[1])
 
     def _add(self, part: int, exponent: int) -> None:
-        if gmpy2.is_power(part):
-            roots = ((k, *gmpy2.iroot(part, k)) for k in range(part.bit_length() // 16, 1, -1))
-            k, root = next((k, int(root)) for k, root, exact in roots if exact)
-            self.finds.append(Find(root, "perfect power", k))
-            part, exponent = root, exponent * k
+        part, k = _as_power(part)
+        if k > 1:
+            self.finds.append(Find(part, "perfect power"))
+            exponent *= k
         if gmpy2.is_prime(part):
             self.primes[part] = exponent
         elif self._by_rho and part.bit_length() <= _RHO_BITS:
@@ -70,6 +71,14 @@ class Parts:
             self._divide(part, divisor, exponent)
         else:
             self.composites[part] = exponent
+
+
+def _as_power(n: int) -> tuple[int, int]:
+    """The least root, and its exponent."""
+    if not gmpy2.is_power(n):
+        return n, 1
+    roots = ((k, *gmpy2.iroot(n, k)) for k in range(n.bit_length(), 1, -1))
+    return next((int(root), k) for k, root, exact in roots if exact)
 
 
 @cache
