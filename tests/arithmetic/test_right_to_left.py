@@ -79,7 +79,7 @@ def test_divisors_with_long_runs_of_zeros(backend):
 
 def test_a_product_of_the_largest_limbs(backend):
     """No point reaches these. The host back end also asserts the bounds of the result."""
-    bounds = [(20 if i == 1 else 11 if i % 2 else 8) << 23 for i in range(9)] + [10 << 19]
+    bounds = [eighths << 23 for eighths in (12, 20, 9, 11, 9, 11, 9, 11, 9)] + [10 << 19]
 
     def value(shares):
         limbs = (int(10 * bound * (s - 127) / 127) for bound, s in zip(bounds, shares, strict=True))

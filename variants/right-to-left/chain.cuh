@@ -86,7 +86,7 @@ LIMBENCH_DEVICE void run_chain(const RootChain& root) {
   const bool on_root = lanes.group() == kGroups - 1;
   RootChain::Trip trip = root.trips[0];
   Slot power = kG;
-  shared().points.advance_to(1);
+  signal(0).raise();
 #pragma unroll 1
   for (int i = 0; i < kDoublings; ++i) {
     const auto multiply = [&](const Product& own, int target_shift, int shift,
@@ -100,7 +100,7 @@ LIMBENCH_DEVICE void run_chain(const RootChain& root) {
     multiply(first, 0, i * first_stride, trip.steps[0]);
     lanes.add(Sum<3>{sum.target + i * sum_stride, {sum.terms[0], sum.terms[1], sum.terms[2]}});
     multiply(second, i * target_stride, i * operand_stride, trip.steps[1]);
-    shared().points.advance_to(i + 2);
+    signal(i + 1).raise();
     trip = next;
   }
 }

@@ -23,7 +23,9 @@ class Combination {
   using Table = jacobian::GeneratorTable<Curve, kWindowBits>;
 
   Combination(const CurveNumbers<8>& curve, const void* table)
-      : n(curve.n), glv_(curve), table_(static_cast<const typename Curve::Point*>(table)) {
+      : n(curve.n),
+        glv_(jacobian::Lattice<8>(curve, {1}), curve.n),
+        table_(static_cast<const typename Curve::Point*>(table)) {
     const Plain plain[] = {{1}, {3}, curve.b, glv_.beta, curve.p, curve.n};
     std::ranges::transform(plain, constants_, Number::of);
     for (int i = 0; i < kLimbs; ++i) constants_[kThreeB].set(i, 3 * constants_[kB][i]);
@@ -33,7 +35,7 @@ class Combination {
   LIMBENCH_DEVICE void prepare() const {
     const int thread = ptx::thread_in_block();
     if (thread < kConstants) at(thread) = constants_[thread];
-    if (thread == 0) shared().points.reset(), shared().recoded.reset(), shared().mapped.reset();
+    for (int i = thread; i < kSignals; i += kWarps * kWarpThreads) signal(i).reset();
   }
 
   // The doubling warp's task, for R's abscissa. R's ordinate may be given.
@@ -41,6 +43,7 @@ class Combination {
     put(kChain + kX, x);
     run_chain(root_);
     if (y) put(kRoot, *y);
+    signal(kRootKnown).raise();
     const Multiplier lanes;
     lanes.multiply({kChainWorkspace, kRoot, kRoot});
     lanes.add(Sum<2>{kChainWorkspace + 1, {{1, kChainWorkspace}, {-1, kG}}});
@@ -48,16 +51,18 @@ class Combination {
     const Plain own = canonical(at(lane == 0 ? kRoot : kChainWorkspace + 1), Config::modulus());
     if (lane == 0) shared().root_is_odd = own[0] & 1;
     if (lane == 1) shared().on_curve = is_zero(own);
+    signal(kRootJudged).raise();
   }
 
-  // The generator's warp's task, once it has left u and v in kScalars.
-  LIMBENCH_DEVICE void multiply_generator() const {
+  // The generator's warp's task, once it has left u and v in kScalars. Returns whether there is an
+  // R whose ordinate has that parity. If so, u R + v G is in kResult.
+  LIMBENCH_DEVICE bool add_all(bool odd) const {
     const int lane = lane_in_warp();
     jacobian::OddDigits<8> halves[2];
     glv_.split(canonical(at(kScalars), n), halves);
     const Naf nafs[2] = {naf_of(halves[0]), naf_of(halves[1])};
     if (lane == 0) shared().halves[0] = nafs[0], shared().halves[1] = nafs[1];
-    shared().recoded.advance_to(1);
+    signal(kRecoded).raise();
 
     // Each lane fetches the entry of one window.
     const auto digits = jacobian::OddDigits<8>::modulo(n, canonical(at(kScalars + 1), n));
@@ -73,13 +78,19 @@ class Combination {
     sum.reset();
 #pragma unroll 1
     for (int i = 0; i < kWindows; ++i) sum.add(kEntries + i * kPointSlots, negative >> i & 1);
+
+    signal(kRootJudged).wait();
+    signal(kBothSummed).wait();
+    sum.add(kResult, shared().root_is_odd != odd);
+    sum.write(kResult, kOne, kOne);
+    return shared().on_curve;
   }
 
-  // The task of the other two warps. The first ends with u R in its sum.
+  // The task of the other two warps.
   LIMBENCH_DEVICE static void add_half(Task task) {
     const RunningSum sum = sum_of(task);
     sum.reset();
-    shared().recoded.wait_for(1);
+    signal(kRecoded).wait();
     const Naf& naf = shared().halves[task];
 #pragma unroll 1
     for (int word = 0; word < Naf::kWords; ++word) {
@@ -87,34 +98,27 @@ class Combination {
 #pragma unroll 1
       for (u32 left = naf.present[word]; left != 0; left &= left - 1) {
         const int bit = ptx::trailing_zeros(left), place = 32 * word + bit;
-        shared().points.wait_for(place + 1);
+        signal(place).wait();
         sum.add(kChain + place * kPointSlots, negative >> bit & 1);
       }
     }
     if (task == kSecondHalf) {
       sum.write(kResult, kBeta, kOne);
-      shared().mapped.advance_to(1);
+      signal(kSecondSummed).raise();
     } else {
-      shared().mapped.wait_for(1);
+      signal(kSecondSummed).wait();
       sum.add(kResult, false);
+      signal(kRootKnown).wait();
+      sum.write(kResult, kRoot, kRoot);
+      signal(kBothSummed).raise();
     }
-  }
-
-  // For one warp, after a barrier. Leaves u R + v G in kResult, for the R whose ordinate has that
-  // parity, and returns whether there is such an R.
-  LIMBENCH_DEVICE static bool join(bool odd) {
-    const RunningSum sum = sum_of(kGenerator);
-    sum_of(kFirstHalf).write(kResult, kRoot, kRoot);
-    sum.add(kResult, shared().root_is_odd != odd);
-    sum.write(kResult, kOne, kOne);
-    return shared().on_curve;
   }
 
   Plain n;
 
  private:
   LIMBENCH_DEVICE static RunningSum sum_of(Task task) {
-    return {kSums + task * kSumSlots,
+    return {kSums + int{task} * kSumSlots,
             task == kGenerator ? Twist{kThree, kThreeB} : Twist{kThreeG, kThreeGB}};
   }
 
@@ -136,7 +140,7 @@ class Combination {
 
   Number constants_[kConstants];
   RootChain root_;
-  jacobian::Endomorphism<8> glv_;
+  Endomorphism glv_;
   const typename Curve::Point* table_;
 };
 

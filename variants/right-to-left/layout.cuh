@@ -2,13 +2,13 @@
 #pragma once
 
 #include "jacobian/glv.cuh"
-#include "limbench/ptx/progress.cuh"
+#include "limbench/ptx/signal.cuh"
 #include "multiplier.cuh"
 
 namespace limbench::right_to_left {
 
 // A point is (X : Y : Z) in three slots.
-enum Coordinate { kX, kY, kZ, kPointSlots };
+inline constexpr int kX = 0, kY = 1, kZ = 2, kPointSlots = 3;
 
 inline constexpr int kWarps = 4;
 
@@ -53,15 +53,27 @@ struct Naf {
   static constexpr int kWords = 5;
   Limbs<kWords> present, negative;
 };
-static_assert(jacobian::Endomorphism<8>::kHalfBits <= kDoublings);
+using Endomorphism = jacobian::Endomorphism<8, 256>;
+static_assert(Endomorphism::kHalfBits <= kDoublings);
+
+// Signal i says that the chain's point i is there. The others tell of these:
+enum {
+  kRecoded = kDoublings + 1,  // Shared::halves
+  kSecondSummed,              // kResult has the second half's multiple of R
+  kRootKnown,                 // kRoot
+  kRootJudged,                // Shared::on_curve and root_is_odd
+  kBothSummed,                // kResult has u R
+  kSignals,
+};
 
 struct Shared {
   Number numbers[kSlots];
   Naf halves[2];
-  ptx::Progress points, recoded, mapped;
+  ptx::Signal signals[kSignals];
   bool on_curve, root_is_odd;
 };
 
 LIMBENCH_DEVICE Shared& shared() { return *static_cast<Shared*>(ptx::shared_memory()); }
+LIMBENCH_DEVICE ptx::Signal& signal(int which) { return shared().signals[which]; }
 
 }  // namespace limbench::right_to_left

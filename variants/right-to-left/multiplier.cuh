@@ -18,7 +18,7 @@ inline constexpr int kGroups = 6, kGroupLanes = kLimbs / 2;
 
 LIMBENCH_ANYWHERE constexpr i32 limb_bound(int i) {
   if (i == kLimbs - 1) return (1 << kTopBits) / 8 * 10;
-  return kRadix / 8 * (i == 1 ? 20 : i % 2 == 1 ? 11 : 8);
+  return kRadix / 8 * (i == 0 ? 12 : i == 1 ? 20 : i % 2 == 1 ? 11 : 9);
 }
 
 // A term that a formula leaves out is zero times the first slot.
@@ -47,7 +47,14 @@ class Multiplier {
     const int half = lane_in_warp() / 16, place = std::min(lane_in_warp() % 16, 14);
     group_ = 3 * half + place / kGroupLanes;
     lane_ = ptx::kept(place % kGroupLanes);
-    below_ = ptx::kept(16 * half + place + (lane_ == 0 ? kGroupLanes - 1 : -1));
+    const auto back = [&](int i) { return lane_ - i + (lane_ < i ? kGroupLanes : 0); };
+    below_ = ptx::kept(16 * half + place - lane_ + back(1));
+    two_below_ = ptx::kept(16 * half + place - lane_ + back(2));
+#pragma unroll
+    for (int i = 0; i < kGroupLanes; ++i) turns_[i] = ptx::kept(back(i) * sizeof(Pair));
+    odd_bits_ = ptx::kept(lane_ == kGroupLanes - 1 ? kTopBits : kLimbBits);
+    odd_centre_ = ptx::kept((1 << odd_bits_) + (lane_ == 0 ? kRadix / 2 : 0));
+    top_bits_ = ptx::kept((lane_ == kGroupLanes - 2 ? kTopBits : kLimbBits) - 16);
   }
 
   LIMBENCH_DEVICE int group() const { return group_; }
@@ -86,9 +93,9 @@ class Multiplier {
   }
 
  private:
-  // Lane j's columns 2j and 2j + 1 of a product, or those that lie ten limbs further up.
-  struct Columns {
-    i64 even, odd;
+  // Columns k and k + 10 of a product.
+  struct Column {
+    i64 low, high;
   };
 
   template <class Each, int Count, class Member>
@@ -111,74 +118,82 @@ class Multiplier {
     return share;
   }
 
-  // Every lane has ten terms for each of its two columns of the cyclic product. Taken from the top
-  // limb of a down, the first of them are those that wrapped round, so a copy of the running sum at
+  // Lane j has columns 2j and 2j + 1 of the cyclic product, with ten terms each. Taken from the top
+  // limb of a down, the first terms are those that wrapped round. So a copy of the running sum at
   // the right moment is the high column.
-  LIMBENCH_DEVICE Pair product(const Number& a, const Number& b) const {
+  template <bool Odd>
+  LIMBENCH_DEVICE Column column(const Number& a, const Pair (&turned)[kGroupLanes]) const {
+    i64 both = 0, high = 0;
+#pragma unroll
+    for (int i = kGroupLanes - 1; i >= 0; --i) {
+      const bool first = i == kGroupLanes - 1;
+      if (Odd && !first) high = lane_ == i ? both : high;
+      ptx::accumulate(both, a.pairs[i].odd, Odd ? turned[i].even : turned[first ? 0 : i + 1].odd);
+      if (!Odd) high = lane_ == i || first ? both : high;
+      ptx::accumulate(both, a.pairs[i].even, Odd ? turned[i].odd : turned[i].even);
+    }
+    return {static_cast<i64>(static_cast<u64>(both) - high), high};
+  }
+
+  // Each column is folded as low + 2^260 high, where 2^260 = 15632 + 1024 B modulo p, for B = 2^26.
+  // A column's upper word weighs 64 B. What overflows a lane's two limbs goes to the next lane, and
+  // from the last lane to the first, times 2^256 = 977 + 64 B.
+  LIMBENCH_DEVICE Pair product(const Number a, const Number& b) const {
+    constexpr u32 kFold = 15632;
+    const bool last = lane_ == kGroupLanes - 1;
+    const auto lower = [](i64 x) { return static_cast<u32>(x); };
+    const auto upper = [](i64 x) { return static_cast<i32>(x >> 32); };
     Pair turned[kGroupLanes];  // pair i is b's pair j - i, cyclically
 #pragma unroll
     for (int i = kGroupLanes - 1; i >= 0; --i) {
-      turned[i] = b.pairs[lane_ - i + (lane_ < i ? kGroupLanes : 0)];
+      turned[i] = *reinterpret_cast<const Pair*>(reinterpret_cast<const u8*>(&b) + turns_[i]);
     }
-    Columns both{}, high{};
-#pragma unroll
-    for (int i = kGroupLanes - 1; i >= 0; --i) {
-      const Pair factor = a.pairs[i];
-      if (i < kGroupLanes - 1) high.odd = lane_ == i ? both.odd : high.odd;
-      ptx::accumulate(both.even, factor.odd, turned[(i + 1) % kGroupLanes].odd);
-      ptx::accumulate(both.odd, factor.odd, turned[i].even);
-      high.even = lane_ == i || i == kGroupLanes - 1 ? both.even : high.even;
-      ptx::accumulate(both.even, factor.even, turned[i].even);
-      ptx::accumulate(both.odd, factor.even, turned[i].odd);
-    }
-    return reduced({both.even - high.even, both.odd - high.odd}, high);
-  }
-
-  // low + 2^260 high, where 2^260 = 15632 + 1024 B modulo p, and B = 2^26. A column's upper word
-  // weighs 64 B. What overflows a lane's two limbs goes to the next lane, and from the last lane to
-  // the first, times 2^256 = 977 + 64 B.
-  LIMBENCH_DEVICE Pair reduced(Columns low, const Columns& high) const {
-    constexpr u32 kFold = 15632;
-    const bool last = lane_ == kGroupLanes - 1;
-    const auto lower = [](i64 column) { return static_cast<u32>(column); };
-    const auto upper = [](i64 column) { return static_cast<i32>(column >> 32); };
 
     // Each limb ends as a sum of unsigned pieces. What centres it is added first and taken last.
-    const int odd_bits = last ? kTopBits : kLimbBits;
-    const Pair centre{kRadix, (1 << odd_bits) + (lane_ == 0 ? kRadix / 2 : 0)};
-    low = {low.even + centre.even, low.odd + centre.odd};
+    Column odd = column<true>(a, turned);
+    odd.low += odd_centre_;
+    Column even = column<false>(a, turned);
+    even.low += kRadix;
 
     // Column 19 is empty, so the last lane folds the upper word of column 9 in its stead. Part of
-    // this word lands two lanes on, and sets out early.
-    const i32 top = upper(last ? low.odd : high.odd);
-    const int top_bits = lane_ == kGroupLanes - 2 ? kTopBits - 16 : kLimbBits - 16;
-    const i32 early = from_below((top >> top_bits) + (last ? upper(high.even) : 0));
+    // this word lands two lanes on, as does the upper word of column 18.
+    const i32 top = upper(last ? odd.low : odd.high);
+    const i32 far = from(two_below_, (top >> top_bits_) + (last ? upper(even.high) : 0));
 
-    i64 first = low.even, second = lower(low.odd), third = 0;
-    ptx::accumulate(first, lower(high.even), kFold);
-    ptx::accumulate(second, lower(high.even), 1024u);
-    ptx::accumulate(second, upper(high.even), i32{64 * kFold});
-    ptx::accumulate(second, lower(high.odd), kFold);
+    // The sums for this lane's limbs, and for the next lane's.
+    i64 first = even.low, second = lower(odd.low), third = 0;
+    ptx::accumulate(first, lower(even.high), kFold);
+    ptx::accumulate(second, lower(odd.high), kFold);
+    ptx::accumulate(second, lower(even.high), 1024u);
+    ptx::accumulate(second, upper(even.high), i32{64 * kFold});
     second += first >> kLimbBits;
-    ptx::accumulate(third, upper(high.even), last ? 65536 * i32{kFold} : 65536);
-    ptx::accumulate(third, lower(high.odd), 1024u);
-    ptx::accumulate(third, upper(low.odd), last ? 0 : 64);
+    const i32 carry = static_cast<i32>(second >> odd_bits_);
+    ptx::accumulate(third, upper(odd.low), last ? 0 : 64);
+    ptx::accumulate(third, lower(odd.high), 1024u);
     ptx::accumulate(third, top, i32{64 * kFold});
-    const i32 carry = static_cast<i32>(second >> odd_bits) + early;
+    ptx::accumulate(third, upper(even.high), last ? 65536 * i32{kFold} : 65536);
     ptx::accumulate(third, carry, last ? 977 : 1);
     const i32 fourth = static_cast<i32>(third >> kLimbBits) +
-                       ((top & ((1 << top_bits) - 1)) << 16) + carry * (last ? 64 : 0);
+                       ((top & ((1 << top_bits_) - 1)) << 16) + carry * (last ? 64 : 0);
+    const Pair near{from(below_, third & kLimbMask), from(below_, fourth)};
 
-    const Pair arriving{from_below(third & kLimbMask), from_below(fourth)};
-    return {static_cast<i32>(first & kLimbMask) - centre.even + arriving.even,
-            static_cast<i32>(second & ((1 << odd_bits) - 1)) - centre.odd + arriving.odd};
+    const i32 landed = far * (lane_ == 0 ? 977 : 1) + kRadix / 2;
+    const Pair own{static_cast<i32>(first & kLimbMask) + (landed & kLimbMask) - 3 * kRadix / 2,
+                   static_cast<i32>(second & ((1 << odd_bits_) - 1)) + (landed >> kLimbBits) +
+                       far * (lane_ == 0 ? 64 : 0) - odd_centre_};
+    return {own.even + near.even, own.odd + near.odd};
   }
 
-  LIMBENCH_DEVICE i32 from_below(i32 value) const {
-    return ptx::shuffle(value, below_, kWarpThreads);
+  LIMBENCH_DEVICE static i32 from(int lane, i32 value) {
+    return ptx::shuffle(value, lane, kWarpThreads);
   }
 
-  int group_, lane_, below_;
+  int group_, lane_;        // lane_ is its place in the group
+  int below_, two_below_;   // the lanes of the warp that lie so far down in the group, cyclically
+  int turns_[kGroupLanes];  // the same for pairs, in bytes
+  int odd_bits_;            // the width of this lane's odd limb,
+  int odd_centre_;          // and the middle of the range of its pieces
+  int top_bits_;            // how many bits of `top` stay in the next lane
 };
 
 }  // namespace limbench::right_to_left

@@ -146,20 +146,15 @@ struct CombinationKernel : KernelTraits<kWarps * kWarpThreads> {
     const Plain p = Config::modulus(), &n = combination.n;
     const bool absent = status & (LIMBENCH_ITEM_INVALID | Scheme::kInfinite);
     bool valid = ptx::ballot(absent || !scheme.admits(p, n)) == 0;
-    if (valid) {
-      if (task == kDoubling) {
-        combination.double_point(scheme.abscissa(n), scheme.ordinate());
-      } else if (task == kGenerator) {
-        scheme.put_scalars();
-        combination.multiply_generator();
-      } else {
-        combination.add_half(task);
-      }
-      ptx::sync_block();
+    if (task != kGenerator) {
+      if (!valid) return;
+      if (task != kDoubling) return combination.add_half(task);
+      return combination.double_point(scheme.abscissa(n), scheme.ordinate());
     }
-    if (task != kGenerator) return;
-
-    valid = valid && combination.join(scheme.odd()) && scheme.accepts(p, n);
+    if (valid) {
+      scheme.put_scalars();
+      valid = combination.add_all(scheme.odd()) && scheme.accepts(p, n);
+    }
     const int lane = lane_in_warp();
     if (valid && lane < Scheme::kOutputs) {
       canonical(at(kResult + lane), p).write(batch.outputs[lane].data + 8 * item);

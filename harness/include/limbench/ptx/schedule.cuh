@@ -18,10 +18,8 @@ LIMBENCH_DEVICE void end_stretch() { asm volatile("pmevent 1;"); }
 LIMBENCH_DEVICE void treat_as_varying(double& x) { asm volatile("" : "+d"(x)); }
 
 // The opposite: keeps x in a register, where the compiler would compute it again on each trip.
-LIMBENCH_DEVICE int kept(int x) {
-  asm volatile("" : "+r"(x));
-  return x;
-}
+// The assembler sees through anything less than a shuffle, so the whole warp must call it.
+LIMBENCH_DEVICE int kept(int x) { return __shfl_xor_sync(0xffffffff, x, 0); }
 
 #else
 
