@@ -1,6 +1,7 @@
 package abi
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -10,8 +11,11 @@ import (
 	"github.com/holiman/uint256"
 )
 
-// The sizes that two libraries are compared on. Past the last, the winner there is kept.
-const smallestTrial, largestTrial = 64, 1 << 15
+// Two libraries are compared on growing sizes, until the loser wins, or is too slow to hope for.
+const (
+	smallestTrial, largestTrial = 64, 1 << 15
+	longestTrial                = 50 * time.Millisecond
+)
 
 // Pair is a library for small batches and one for large ones. They may be the same.
 type Pair struct {
@@ -76,22 +80,23 @@ func (p *Pair) try() error {
 		return nil
 	}
 	for size := smallestTrial; size <= largestTrial; size += size / 2 {
-		small, err := bestTime(p.Small, batch.Slice(0, size))
-		if err != nil {
+		small, smallErr := bestTime(p.Small, batch.Slice(0, size))
+		large, largeErr := bestTime(p.Large, batch.Slice(0, size))
+		if err := cmp.Or(smallErr, largeErr); err != nil {
 			return err
 		}
-		large, err := bestTime(p.Large, batch.Slice(0, size))
-		switch {
-		case err != nil:
-			return err
-		case large < small && size == smallestTrial:
+		if large < small {
+			if size > smallestTrial {
+				p.LargeFrom = size
+				return nil
+			}
 			p.Small, p.Large = p.Large, p.Small
-		case large < small:
-			p.LargeFrom = size
-			return nil
+		}
+		if max(small, large) > longestTrial {
+			break
 		}
 	}
-	p.Small, p.Large = p.Large, p.Small // one of them wins at every size
+	p.Small, p.Large = p.Large, p.Small // one of them has won at every size
 	return nil
 }
 
