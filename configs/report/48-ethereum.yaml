@@ -16,14 +16,14 @@ exhibits:
   ethereum-chains:
     table: tasks
     task: [import of the test chain, import of the generated chain]
-    columns: [cores, state_root]
-    caption: Two whole chains, and the state root that each import ends at.
+    columns: [cores, cpu_seconds, state_root]
+    caption: Two whole chains, the CPU time that each import takes, and the state root that it ends at.
   ethereum-sizes:
     table: tasks
     task: *sized
     batch: [1, 200, 2000, 100000]
-    columns: [variant]
-    caption: Four sizes of batch, and the library that was used for each.
+    columns: [variant, wins_from]
+    caption: Four sizes of batch, the library for each, and the size from which limbench is the faster.
 claims:
   - claim: Signatures on a GPU speed a whole blockchain node up. Here go-ethereum imports transfers, 100,000 at a time.
     published: 1.56 times, in FISCO-BCOS
@@ -32,7 +32,7 @@ claims:
     at_least: 1.25
     otherwise: &hidden >-
       go-ethereum executes a block on one core, and meanwhile recovers senders on the others. With
-      cores to spare, recovery is already hidden, and the whole import gains little.
+      cores to spare, recovery is already hidden, and the whole import gains little or nothing.
   - claim: It does so too for one block of 200 transactions at a time.
     published: not measured
     of: {task: import of a batch, batch: 200, way: limbench}
@@ -49,7 +49,7 @@ claims:
     of: {task: senders of transactions, batch: 100000, way: limbench}
     over: {task: senders of transactions, batch: 100000, way: go-ethereum}
     at_least: 30
-    otherwise: &hashes Encoding the transactions and hashing stay on the CPU.
+    otherwise: &hashes The checks and both hashes stay on the CPU.
   - claim: The keys of 200 signatures take at most 400 µs.
     published: not measured
     of: {task: keys from signatures, batch: 200, way: limbench, column: seconds}

@@ -13,6 +13,8 @@ import (
 	"github.com/ethereum/go-ethereum/core/types/bal"
 	"github.com/ethereum/go-ethereum/params"
 	"github.com/ethereum/go-ethereum/rlp"
+
+	"limbench/examples/ethereum/senders"
 )
 
 // A batch ends with the block that reaches one of these limits, so they bound the memory.
@@ -37,8 +39,8 @@ type exportedBlock struct {
 type batch struct {
 	signer types.Signer
 	blocks types.Blocks
-	txs    []*types.Transaction
-	bytes  uint64
+	txs    []senders.Transaction
+	bytes  int
 }
 
 func (b *batch) isFull() bool {
@@ -52,9 +54,8 @@ func batches(source io.Reader, config *params.ChainConfig) iter.Seq2[*batch, err
 		plain, err := unzipped(source)
 		next := new(batch)
 		for record := 1; err == nil; record++ {
-			var block *types.Block
-			var size uint64
-			if block, size, err = readBlock(plain); err != nil {
+			var block blockRead
+			if block, err = readBlock(plain); err != nil {
 				if err != io.EOF {
 					err = fmt.Errorf("record %d is not an exported block: %w", record, err)
 				} else if record == 1 {
@@ -72,9 +73,9 @@ func batches(source io.Reader, config *params.ChainConfig) iter.Seq2[*batch, err
 				}
 				next = new(batch)
 			}
-			next.signer, next.bytes = signer, next.bytes+size
-			next.blocks = append(next.blocks, block)
-			next.txs = append(next.txs, block.Transactions()...)
+			next.signer, next.bytes = signer, next.bytes+block.bytes
+			next.blocks = append(next.blocks, block.Block)
+			next.txs = append(next.txs, block.txs...)
 		}
 		if (next.blocks == nil || yield(next, nil)) && err != io.EOF {
 			yield(nil, err)
@@ -91,26 +92,41 @@ func unzipped(source io.Reader) (*bufio.Reader, error) {
 	return bufio.NewReader(plain), err
 }
 
-func readBlock(plain *bufio.Reader) (*types.Block, uint64, error) {
+type blockRead struct {
+	*types.Block
+	txs   []senders.Transaction
+	bytes int
+}
+
+func readBlock(plain *bufio.Reader) (blockRead, error) {
 	// A stream would take a gzipped file that is cut between two blocks for a whole one.
 	if _, err := plain.Peek(1); err != nil {
-		return nil, 0, err
+		return blockRead{}, err
 	}
 	stream := rlp.NewStream(plain, 0)
 	_, size, err := stream.Kind()
 	if err != nil {
-		return nil, 0, err
+		return blockRead{}, err
 	}
 	if size > batchBytes {
-		return nil, 0, fmt.Errorf("it claims %d bytes, and the limit is %d", size, batchBytes)
+		return blockRead{}, fmt.Errorf("it claims %d bytes, and the limit is %d", size, batchBytes)
 	}
+	encoding, err := stream.Raw()
+	if err != nil {
+		return blockRead{}, err
+	}
+	return decodeBlock(encoding)
+}
+
+func decodeBlock(encoding []byte) (blockRead, error) {
 	var record exportedBlock
-	if err := stream.Decode(&record); err != nil {
-		return nil, 0, err
+	if err := rlp.DecodeBytes(encoding, &record); err != nil {
+		return blockRead{}, err
 	}
-	body := types.Body{
+	block := types.NewBlockWithHeader(record.Header).WithBody(types.Body{
 		Transactions: record.Txs, Uncles: record.Uncles, Withdrawals: record.Withdrawals,
-	}
-	block := types.NewBlockWithHeader(record.Header).WithBody(body)
-	return block.WithAccessListUnsafe(record.AccessList), size, nil
+	})
+	fields, _ := rlp.SplitListValues(encoding) // it has been decoded, so it has them
+	txs, err := senders.Of(record.Txs, fields[1])
+	return blockRead{block.WithAccessListUnsafe(record.AccessList), txs, len(encoding)}, err
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"syscall"
 	"time"
 
 	"limbench/examples/ethereum/abi"
@@ -59,15 +60,24 @@ type sample struct {
 	Task  string `json:"task"`
 	Items int    `json:"items"`
 	// Library is the path of the one that recovered, or empty for the node alone.
-	Library   string  `json:"library"`
-	Seconds   float64 `json:"seconds"`
-	StateRoot string  `json:"state_root,omitempty"`
+	Library string  `json:"library"`
+	Seconds float64 `json:"seconds"`
+	// CPUSeconds is what all the threads of the process used meanwhile.
+	CPUSeconds float64 `json:"cpu_seconds"`
+	StateRoot  string  `json:"state_root,omitempty"`
 }
 
-func timed(work func() error) (seconds float64, err error) {
-	start := time.Now()
-	err = work()
-	return time.Since(start).Seconds(), err
+func timed(work func() error) (sample, error) {
+	used, start := cpuSeconds(), time.Now()
+	err := work()
+	seconds := time.Since(start).Seconds()
+	return sample{Seconds: seconds, CPUSeconds: cpuSeconds() - used}, err
+}
+
+func cpuSeconds() float64 {
+	var usage syscall.Rusage
+	syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only on wrong arguments
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()
 }
 
 // measure prints a line of JSON for each sample.

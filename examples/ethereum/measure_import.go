@@ -28,12 +28,13 @@ func (b *bench) withNodes(genesis *core.Genesis, work func(alone, ours *node) er
 func importing(task string, n *node, work func(*node) error) way {
 	return func() (sample, error) {
 		before := n.transactions
-		seconds, err := timed(func() error { return work(n) })
+		s, err := timed(func() error { return work(n) })
 		if err == nil && n.recoverer != nil && n.recovered != n.transactions {
 			err = fmt.Errorf("only %d of %d senders were recovered", n.recovered, n.transactions)
 		}
-		root := n.chain.CurrentBlock().Root.Hex()
-		return sample{Task: task, Items: n.transactions - before, Seconds: seconds, StateRoot: root}, err
+		s.Task, s.Items = task, n.transactions-before
+		s.StateRoot = n.chain.CurrentBlock().Root.Hex()
+		return s, err
 	}
 }
 
@@ -84,6 +85,7 @@ func (b *bench) generated(ctx context.Context, directory string) error {
 			for i, s := range samples {
 				totals[i].Items += s.Items
 				totals[i].Seconds += s.Seconds
+				totals[i].CPUSeconds += s.CPUSeconds
 				totals[i].StateRoot = s.StateRoot
 			}
 		}

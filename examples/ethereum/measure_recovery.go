@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/core/types"
 	"github.com/ethereum/go-ethereum/crypto"
+	"github.com/ethereum/go-ethereum/rlp"
 
 	"limbench/examples/ethereum/abi"
 	"limbench/examples/ethereum/senders"
@@ -17,7 +19,7 @@ import (
 // workload is signed transactions, and their signatures as each side takes them.
 type workload struct {
 	signer types.Signer
-	txs    []*types.Transaction
+	txs    []senders.Transaction
 	from   []common.Address
 	// For libsecp256k1.
 	digests, signatures [][]byte
@@ -25,13 +27,20 @@ type workload struct {
 	batch *abi.Batch
 }
 
-func newWorkload(g *generator, batch *abi.Batch) *workload {
+// newWorkload decodes its transactions afresh, so that they lie in memory as a block's do.
+func newWorkload(g *generator, batch *abi.Batch) (*workload, error) {
 	count := batch.Len()
+	made := g.transfers(count)
+	list, err := rlp.EncodeToBytes(made)
+	var decoded types.Transactions
+	if err := cmp.Or(err, rlp.DecodeBytes(list, &decoded)); err != nil {
+		return nil, err
+	}
 	w := &workload{
-		signer: g.signer, txs: g.transfers(count), from: make([]common.Address, count),
+		signer: g.signer, from: make([]common.Address, count),
 		digests: make([][]byte, count), signatures: make([][]byte, count), batch: batch,
 	}
-	for i, tx := range w.txs {
+	for i, tx := range made {
 		w.from[i], _ = types.Sender(w.signer, tx) // the generator's own answer
 		w.digests[i] = w.signer.Hash(tx).Bytes()
 		v, r, s := tx.RawSignatureValues()
@@ -45,7 +54,8 @@ func newWorkload(g *generator, batch *abi.Batch) *workload {
 		batch.V[i].SetUint64(id)
 		w.signatures[i] = batch.Signature(i)
 	}
-	return w
+	w.txs, err = senders.Of(decoded, list)
+	return w, err
 }
 
 func (w *workload) slice(i, j int) *workload {
@@ -67,7 +77,10 @@ func (b *bench) recovery(ctx context.Context) error {
 		return err
 	}
 	defer b.libraries.Large.Release(batch)
-	all := newWorkload(g, batch)
+	all, err := newWorkload(g, batch)
+	if err != nil {
+		return err
+	}
 	warmUp := b.recoverySizes
 	for turn, size := range slices.Concat(warmUp, turns(b.recoverySizes, b.recoveryRounds, b.random)) {
 		start := b.random.IntN(largest - size + 1)
@@ -105,11 +118,11 @@ func (w *workload) keysBy(library *abi.Library) (sample, error) {
 }
 
 func (w *workload) timeKeys(key func(i int) []byte, work func() error) (sample, error) {
-	seconds, err := timed(work)
+	s, err := timed(work)
 	if err != nil {
 		return sample{}, err
 	}
-	return w.verified("keys", seconds, func(i int) (address common.Address) {
+	return w.verified("keys", s, func(i int) (address common.Address) {
 		if found := key(i); len(found) > 0 {
 			address.SetBytes(crypto.Keccak256(found[1:]))
 		}
@@ -118,19 +131,19 @@ func (w *workload) timeKeys(key func(i int) []byte, work func() error) (sample, 
 }
 
 // recoverInNode does what core.SenderCacher does, which cannot be waited for.
-func recoverInNode(signer types.Signer, txs []*types.Transaction) (int, error) {
-	senders.InParallel(len(txs), 1, func(i, _ int) { types.Sender(signer, txs[i]) })
+func recoverInNode(signer types.Signer, txs []senders.Transaction) (int, error) {
+	senders.InParallel(len(txs), 1, func(i, _ int) { types.Sender(signer, txs[i].Transaction) })
 	return len(txs), nil
 }
 
-func (w *workload) sendersBy(work func(types.Signer, []*types.Transaction) (int, error)) (sample, error) {
+func (w *workload) sendersBy(work func(types.Signer, []senders.Transaction) (int, error)) (sample, error) {
 	// Another fork's answer takes the place of the last round's.
 	forgetting := &senders.Known{Signer: types.FrontierSigner{}}
 	for _, tx := range w.txs {
-		forgetting.Plant(tx, common.Address{})
+		forgetting.Plant(tx.Transaction, common.Address{})
 	}
 	var count int
-	seconds, err := timed(func() (err error) {
+	s, err := timed(func() (err error) {
 		count, err = work(w.signer, w.txs)
 		return err
 	})
@@ -141,17 +154,18 @@ func (w *workload) sendersBy(work func(types.Signer, []*types.Transaction) (int,
 	if count != len(w.txs) {
 		return sample{}, fmt.Errorf("only %d of %d senders were recovered", count, len(w.txs))
 	}
-	return w.verified("senders", seconds, func(i int) common.Address {
-		address, _ := types.Sender(w.signer, w.txs[i])
+	return w.verified("senders", s, func(i int) common.Address {
+		address, _ := types.Sender(w.signer, w.txs[i].Transaction)
 		return address
 	})
 }
 
-func (w *workload) verified(task string, seconds float64, found func(i int) common.Address) (sample, error) {
+func (w *workload) verified(task string, s sample, found func(i int) common.Address) (sample, error) {
 	for i, address := range w.from {
 		if found(i) != address {
 			return sample{}, fmt.Errorf("%s: number %d of %d is wrong", task, i, len(w.from))
 		}
 	}
-	return sample{Task: task, Items: len(w.from), Seconds: seconds}, nil
+	s.Task, s.Items = task, len(w.from)
+	return s, nil
 }

@@ -18,7 +18,7 @@ from limbench.harness.measure.tasks import Setting, Timing
 from limbench.harness.operations import named
 from limbench.harness.operations.registry import operation
 from limbench.harness.selection import best
-from limbench.harness.support import paths, processes
+from limbench.harness.support import paths, processes, statistics
 from limbench.harness.support.errors import Status, UsageError, VariantError
 from limbench.harness.support.progress import cores, in_parallel, say
 
@@ -96,14 +96,16 @@ def of_samples(samples: Iterable[Mapping[str, Any]], cells: Mapping[str, Cell]) 
 def _timing(task: str, rounds: Sequence[Mapping[str, Any]], cells: Mapping[str, Cell]) -> Timing:
     last = rounds[-1]
     cell, seconds = cells.get(last["library"]), [each["seconds"] for each in rounds]
-    facts = {"cores": cores()} | {key: last[key] for key in last.keys() & {"state_root"}}
+    facts = {"cores": cores(), "cpu_seconds": median(each["cpu_seconds"] for each in rounds)}
+    facts |= {key: last[key] for key in last.keys() & {"state_root"}}
     way = "limbench" if cell else "go-ethereum"
     return Timing(task, way, last["items"], seconds, cell is None, cell, facts)
 
 
 def _wins_from(timings: Sequence[Timing]) -> int | None:
-    """The least size from which limbench has the shorter median at every size."""
-    node = {each.items: median(each.seconds) for each in timings if each.baseline}
-    ours = {each.items: median(each.seconds) for each in timings if not each.baseline}
-    last_loss = max((size for size in ours if ours[size] >= node[size]), default=0)
+    """The least size from which limbench is faster at every size, and not just by chance."""
+    node = {each.items: each.seconds for each in timings if each.baseline}
+    ours = {each.items: each.seconds for each in timings if not each.baseline}
+    losses = (size for size in ours if statistics.ratio(node[size], ours[size]).low <= 1)
+    last_loss = max(losses, default=0)
     return min((size for size in ours if size > last_loss), default=None)

@@ -22,7 +22,8 @@ def timings_of(task, ours):
     """The node takes 4 microseconds for a transaction, and `ours` gives limbench's by size."""
     cell = expand(lookup.select("gmp"), operation("ecdsa-recover"), named.resolve("secp256k1"))[0]
     samples = [
-        {"task": task, "items": size, "library": library, "seconds": time * noise * 1e-6}
+        {"task": task, "items": size, "library": library}
+        | dict.fromkeys(("seconds", "cpu_seconds"), time * noise * 1e-6)
         for noise in (0.9, 1, 1.1)
         for size in ours
         for library, time in [("", 4 * size), ("gmp.so", ours[size])]
@@ -36,6 +37,7 @@ def timings_of(task, ours):
         ({1: 300, 50: 300, 100: 300, 200: 300}, 100),
         ({1: 3, 50: 300, 200: 300}, 200),
         ({1: 3, 200: 900}, None),
+        ({1: 300, 200: 780}, None),
     ],
 )
 def test_the_gpu_wins_from_the_size_after_its_last_loss(ours, first):

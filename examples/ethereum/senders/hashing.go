@@ -1,13 +1,11 @@
 package senders
 
 import (
-	"bytes"
 	"encoding/binary"
 	"sync"
 
 	"github.com/cloudflare/circl/simd/keccakf1600"
 	"github.com/ethereum/go-ethereum/common"
-	"github.com/ethereum/go-ethereum/core/types"
 	"github.com/ethereum/go-ethereum/crypto"
 	"github.com/ethereum/go-ethereum/rlp"
 )
@@ -27,7 +25,6 @@ type hasher struct {
 	waiting []int    // the row in each lane that is in use
 	sums    [grain]common.Hash
 
-	encoded bytes.Buffer
 	list    rlp.EncoderBuffer
 	message []byte
 }
@@ -69,33 +66,13 @@ func (h *hasher) flush() {
 	h.waiting = h.waiting[:0]
 }
 
-// signingMessage is what Signer.Hash hashes. For every type, that is the transaction's own
-// encoding with the suffix in place of its last three fields, which are v, r and s. It is valid
-// until the next call.
-func (h *hasher) signingMessage(tx *types.Transaction, suffix []byte) ([]byte, error) {
-	h.encoded.Reset()
-	if err := tx.EncodeRLP(&h.encoded); err != nil {
-		return nil, err
-	}
-	h.message = h.message[:0]
-	_, fields, _, err := rlp.Split(h.encoded.Bytes())
-	if err == nil && tx.Type() != types.LegacyTxType { // a string of the type and the list
-		h.message = append(h.message, tx.Type())
-		fields, _, err = rlp.SplitList(fields[1:])
-	}
-	var starts [3]int
-	for rest := fields; len(rest) > 0 && err == nil; {
-		starts = [3]int{starts[1], starts[2], len(fields) - len(rest)}
-		_, _, rest, err = rlp.Split(rest)
-	}
-	if err != nil {
-		return nil, err
-	}
+// signingMessage is what Signer.Hash hashes. It is valid until the next call.
+func (h *hasher) signingMessage(tx *signed) []byte {
 	h.list.Reset(nil)
 	list := h.list.List()
-	h.list.Write(fields[:starts[0]])
-	h.list.Write(suffix)
+	h.list.Write(tx.fields)
+	h.list.Write(tx.suffix)
 	h.list.ListEnd(list)
-	h.message = h.list.AppendToBytes(h.message)
-	return h.message, nil
+	h.message = h.list.AppendToBytes(append(h.message[:0], tx.prefix...))
+	return h.message
 }

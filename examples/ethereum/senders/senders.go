@@ -4,11 +4,13 @@ package senders
 
 import (
 	"cmp"
+	"errors"
 	"sync"
 	"sync/atomic"
 
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/core/types"
+	"github.com/ethereum/go-ethereum/rlp"
 	"github.com/holiman/uint256"
 	"golang.org/x/sync/errgroup"
 
@@ -16,7 +18,7 @@ import (
 )
 
 // grain is the transactions that a core takes at a time.
-const grain = 64
+const grain = 32
 
 // Known is a signer that has its answer already. types.Sender keeps an answer in the transaction
 // with the signer that gave it, and uses it again if that signer equals the one now asking. This
@@ -33,6 +35,25 @@ func (k *Known) Sender(*types.Transaction) (common.Address, error) { return k.Ad
 func (k *Known) Plant(tx *types.Transaction, address common.Address) {
 	k.Address = address
 	types.Sender(k, tx)
+}
+
+// Transaction is a decoded one, and the bytes of its block that it was decoded from.
+type Transaction struct {
+	*types.Transaction
+	Encoding []byte
+}
+
+// Of gives the transactions of a list in RLP, from which these were decoded.
+func Of(decoded types.Transactions, list []byte) ([]Transaction, error) {
+	encodings, err := rlp.SplitListValues(list)
+	if err != nil || len(encodings) != len(decoded) {
+		return nil, cmp.Or(err, errors.New("the encoded list has other transactions"))
+	}
+	txs := make([]Transaction, len(decoded))
+	for i := range txs {
+		txs[i] = Transaction{decoded[i], encodings[i]}
+	}
+	return txs, nil
 }
 
 // Recoverer keeps its buffers from one batch to the next. It serves one goroutine at a time.
@@ -55,7 +76,7 @@ func (r *Recoverer) Close() {
 }
 
 // Recover plants the sender of each transaction that the signer accepts, and counts them.
-func (r *Recoverer) Recover(signer types.Signer, txs []*types.Transaction) (int, error) {
+func (r *Recoverer) Recover(signer types.Signer, txs []Transaction) (int, error) {
 	if len(txs) == 0 {
 		return 0, nil
 	}
@@ -104,7 +125,7 @@ func (r *Recoverer) reserve(count int) (err error) {
 
 // rows are transactions, and their place in the buffers.
 type rows struct {
-	txs      []*types.Transaction
+	txs      []Transaction
 	admitted []bool
 	batch    *abi.Batch
 }
@@ -114,21 +135,13 @@ func (p rows) gather(rules *rules, start, end int) {
 	h, b := hashers.Get().(*hasher), p.batch
 	defer hashers.Put(h)
 	for i := start; i < end; i++ {
-		p.admitted[i] = false
-		b.R[i].Clear()
-		signed, ok := rules.admit(p.txs[i])
-		if !ok {
-			continue
+		var tx signed
+		if tx, p.admitted[i] = rules.admit(p.txs[i].Encoding); p.admitted[i] {
+			h.add(i-start, h.signingMessage(&tx))
+		} else {
+			tx = signed{} // which the library finds invalid
 		}
-		message, err := h.signingMessage(p.txs[i], signed.suffix)
-		if err != nil {
-			continue
-		}
-		p.admitted[i] = true
-		h.add(i-start, message)
-		b.R[i].SetFromBig(signed.r)
-		b.S[i].SetFromBig(signed.s)
-		b.V[i] = uint256.Int{uint64(signed.id)}
+		b.R[i], b.S[i], b.V[i] = tx.r, tx.s, uint256.Int{uint64(tx.recoveryID)}
 	}
 	h.flush()
 	for i := start; i < end; i++ {
@@ -150,7 +163,7 @@ func (p rows) plant(signer types.Signer, start, end int) (planted int64) {
 	known := &Known{Signer: signer}
 	for i := start; i < end; i++ {
 		if p.admitted[i] && b.HasKey(i) {
-			known.Plant(p.txs[i], common.Address(h.sums[i-start][12:]))
+			known.Plant(p.txs[i].Transaction, common.Address(h.sums[i-start][12:]))
 			planted++
 		}
 	}

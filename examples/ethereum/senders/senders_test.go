@@ -11,14 +11,15 @@ import (
 	"github.com/ethereum/go-ethereum/core/types"
 	"github.com/ethereum/go-ethereum/crypto"
 	"github.com/ethereum/go-ethereum/crypto/secp256k1"
+	"github.com/ethereum/go-ethereum/rlp"
 	"github.com/holiman/uint256"
 
 	"limbench/examples/ethereum/abi/abitest"
 )
 
 var (
-	key   = crypto.ToECDSAUnsafe(crypto.Keccak256([]byte("key")))
-	order = crypto.S256().Params().N
+	key = crypto.ToECDSAUnsafe(crypto.Keccak256([]byte("key")))
+	n   = crypto.S256().Params().N
 	// The first gives a v of one byte, and the second a v of over 64 bits.
 	chainIDs = []*big.Int{big.NewInt(1), new(big.Int).Lsh(big.NewInt(5), 70)}
 )
@@ -79,17 +80,17 @@ func plus(x *big.Int, y int64) *big.Int { return new(big.Int).Add(x, big.NewInt(
 
 // alterations has a signature, and each way to spoil it.
 func alterations(x values) map[string]values {
-	half := new(big.Int).Rsh(order, 1)
+	half := new(big.Int).Rsh(n, 1)
 	all := map[string]values{
 		"as signed":        x,
-		"high s":           {x.v, x.r, new(big.Int).Sub(order, x.s)},
+		"high s":           {x.v, x.r, new(big.Int).Sub(n, x.s)},
 		"highest low s":    {x.v, x.r, half},
 		"lowest high s":    {x.v, x.r, plus(half, 1)},
 		"s = 0":            {x.v, x.r, common.Big0},
-		"s = n":            {x.v, x.r, order},
+		"s = n":            {x.v, x.r, n},
 		"s + 2^256":        {x.v, x.r, new(big.Int).SetBit(x.s, 256, 1)},
 		"r = 0":            {x.v, common.Big0, x.s},
-		"r = n":            {x.v, order, x.s},
+		"r = n":            {x.v, n, x.s},
 		"r of no point":    {x.v, big.NewInt(5), x.s},
 		"r + n of a point": {plus(x.v, 2), big.NewInt(2), x.s},
 		"v + 256":          {plus(x.v, 256), x.r, x.s},
@@ -121,13 +122,22 @@ func cases(t *testing.T, id *big.Int) (names []string, txs []*types.Transaction)
 	return append(names, "key at infinity"), append(txs, atInfinity(id))
 }
 
+func withEncodings(t *testing.T, txs types.Transactions) []Transaction {
+	list, _ := rlp.EncodeToBytes(txs)
+	both, err := Of(txs, list)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return both
+}
+
 // requireAsNode compares what types.Sender gives after Recover with what the signer alone gives.
 // It returns the signer's errors.
 func requireAsNode(t *testing.T, signer types.Signer, names []string, txs []*types.Transaction) []error {
 	recoverer := New(abitest.Open(t))
 	defer recoverer.Close()
 	recoverer.piece = 100
-	planted, err := recoverer.Recover(signer, txs)
+	planted, err := recoverer.Recover(signer, withEncodings(t, txs))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -196,8 +206,18 @@ func TestBuffersOutliveABatch(t *testing.T) {
 		for range batch.count {
 			txs = append(txs, build("blob", id, nil, batch.signature))
 		}
-		if planted, err := recoverer.Recover(types.NewCancunSigner(id), txs); planted != batch.planted || err != nil {
+		if planted, err := recoverer.Recover(types.NewCancunSigner(id), withEncodings(t, txs)); planted != batch.planted || err != nil {
 			t.Errorf("planted %d of %d, not %d: %v", planted, batch.count, batch.planted, err)
+		}
+	}
+}
+
+func TestASidecarIsLeftToTheNode(t *testing.T) {
+	id := chainIDs[0]
+	rules, tx := rulesOf(types.NewPragueSigner(id)), build("blob", id, nil, sign(t, "blob", id, nil))
+	for i, each := range withEncodings(t, types.Transactions{tx, tx.WithBlobTxSidecar(&types.BlobTxSidecar{})}) {
+		if _, admitted := rules.admit(each.Encoding); admitted != (i == 0) {
+			t.Errorf("number %d is admitted: %v", i, admitted)
 		}
 	}
 }
