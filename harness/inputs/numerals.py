@@ -88,7 +88,8 @@ def last_bytes(counts: Indices, width: int) -> Bytes:
 
 def _digits(text: Bytes, ends: Indices, lengths: Indices, most: int) -> tuple[Bytes, Mask]:
     """Each cell's characters less '0', after zeros that fill a multiple of 8; and which fit."""
-    fits = (lengths > 0) & (lengths <= most)
+    # One long cell among short ones would cost as much as if all were long.
+    fits = (lengths > 0) & (lengths <= min(most, 160 + 8 * lengths.mean()))
     lengths = lengths * fits
     width = max(8, (int(lengths.max(initial=0)) + 7) // 8 * 8)
     digits = windows(text, ends - width, width)

@@ -2,6 +2,7 @@
 
 import io
 import select
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -94,7 +95,7 @@ class Text:
         while not self._ended and len(self._held) - self._at <= _MAX_LINE_BYTES:
             if self._held.find(b"\n", self._at) >= 0:
                 break
-            if not self._has_more():
+            if not self._has_more_by(time.monotonic() + _SECONDS_OF_A_PAUSE):
                 return True
             self._read()
         return False
@@ -121,8 +122,9 @@ class Text:
             self._read()
         return end
 
-    def _has_more(self) -> bool:
-        return bool(self._readable.poll(1000 * _SECONDS_OF_A_PAUSE))
+    def _has_more_by(self, deadline: float) -> bool:
+        left = deadline - time.monotonic()
+        return left > 0 and bool(self._readable.poll(1000 * left))
 
     def _bytes(self) -> Iterator[bytes]:
         """It waits first, since the pipe may be one that does not block."""
@@ -130,9 +132,10 @@ class Text:
             yield chunk
 
     def _read(self) -> None:
-        """A pipe gives little at a time, so all that it has ready is gathered."""
+        """A pipe gives little at a time, so what it gives within a moment is gathered."""
         parts, wanted = [self._held[self._at :]], _BLOCK_BYTES // 2
-        while not self._ended and wanted > 0 and (len(parts) == 1 or self._has_more()):
+        deadline = time.monotonic() + _SECONDS_OF_A_PAUSE
+        while not self._ended and wanted > 0 and (len(parts) == 1 or self._has_more_by(deadline)):
             chunk = next(self._chunks, "")
             self._ended, wanted = not chunk, wanted - len(chunk)
             parts.append(self._line_ends.decode(chunk, final=self._ended).encode())

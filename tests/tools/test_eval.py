@@ -1,5 +1,9 @@
 """`limbench eval`, on files as people save them."""
 
+import os
+import subprocess
+import sys
+
 import pytest
 
 from helpers import limbench
@@ -161,3 +165,17 @@ def test_an_unreadable_file_names_the_place(text, message):
     done = evaluate("mul", text, expect=2)
     assert message in done.stderr
     assert done.stdout == ""
+
+
+def test_a_pipe_that_does_not_block_is_read_to_its_end():
+    source, sink = os.pipe()
+    os.set_blocking(source, False)
+    arguments = ["eval", "gmp", "mul", "--params", "p256", "--input", "-"]
+    command = [sys.executable, "-m", "limbench", *arguments]
+    with subprocess.Popen(command, stdin=source, stdout=subprocess.PIPE, text=True) as process:
+        os.close(source)
+        with os.fdopen(sink, "w") as rows:
+            print("a,b\n" + "3,5\n" * 2**15, end="", file=rows, flush=True)
+            assert process.stdout.readline() == "r,status\n"
+            rows.write("2,7")
+        assert process.stdout.read() == "0xf,ok\n" * 2**15 + "0xe,ok\n"

@@ -36,7 +36,9 @@ def evaluate_rows(asked: Evaluation, given: Iterable[Any] | pd.DataFrame) -> lis
     if not isinstance(given, Iterable) or isinstance(given, Mapping | str | bytes):
         raise UsageError("rows is a list of rows or a DataFrame, even if there is only one row")
     with recall.evaluator(asked) as evaluator, ExitStack() as stack:
-        rows = _records(given) if isinstance(given, pd.DataFrame) else list(given)
+        rows = (
+            _of_frame(asked, evaluator, given) if isinstance(given, pd.DataFrame) else list(given)
+        )
         if rows and (form := asked.form(_names(asked.op, rows))):
             return _of_form(form, rows, asked.computing(evaluator, stack))
         judges = {name: rounding.Column() for name in evaluator.columns}
@@ -52,10 +54,13 @@ def evaluate_rows(asked: Evaluation, given: Iterable[Any] | pd.DataFrame) -> lis
         return results
 
 
-def _records(frame: pd.DataFrame) -> list[Any]:
-    """As its `to_dict("records")`, which takes several times as long."""
-    names, cells = list(frame.columns), [column.tolist() for _, column in frame.items()]
-    return [dict(zip(names, row, strict=True)) for row in zip(*cells, strict=True)]
+def _of_frame(asked: Evaluation, evaluator: Evaluator, frame: pd.DataFrame) -> list[Any]:
+    """Tuples, which are quicker than dicts, where no other name could bear on the rows."""
+    labels, names = list(frame.columns), evaluator.columns
+    just_those = all(labels.count(name) == (name in names) for name in (*names, "m"))
+    if just_those and asked.conventions == signatures.Conventions():
+        return list(zip(*(frame[name].tolist() for name in names), strict=True))
+    return frame.to_dict("records")
 
 
 def _admitted(evaluator: Evaluator, judges: _Judges, first: int, rows: Sequence[Any]) -> Items:
