@@ -19,6 +19,13 @@ class Infinite(int):
 INFINITY = (Infinite(-1), Infinite(-1))
 
 
+def is_infinite(cell: object) -> bool:
+    """Whether a user's cell is such a coordinate."""
+    if isinstance(cell, str):
+        return cell.strip().lower() in ("inf", "infinity")
+    return isinstance(cell, Infinite)
+
+
 def pack(rows: Sequence[Row | None], widths: Sequence[int]) -> Items:
     """None is an invalid item. A point at infinity sets its bit of the status, and is all ones."""
     columns = [

@@ -20,8 +20,8 @@ def test_a_curve_as_a_standard_gives_it(workdir):
     saved("Name: toy\nh: 01\nseed: C49D3608 86E70493\n" + TOY_CURVE.replace("g", "G"), "toy.txt")
     assert named.resolve("toy.txt") == plain
     assert plain.curve.generator == (0, 2)
-    with refused("line 7: the cofactor h must be 1"):
-        named.resolve(str(saved(TOY_CURVE + "h: 8\n")))
+    with refused("line 7: the cofactor h is the number of points over n"):
+        named.resolve(str(saved(TOY_CURVE + "h: 0\n")))
     with refused("'gx' is repeated"):
         named.resolve(str(saved(TOY_CURVE + "Gx: 8\n")))
 

@@ -40,12 +40,11 @@ _PIECES_AHEAD = 2
 def evaluate_file(asked: Evaluation, source: Path, output: TextIO, *, bare_hex: bool) -> None:
     """CSV to CSV, a piece at a time."""
     op = asked.op
-    optional = [*dict(op.defaults), "m"]
-    required = [name for name in op.inputs if name not in optional]
     missing = partial(signatures.missing, op)
+    required = [name for name in op.inputs if missing(set(op.inputs) - {name})]
     with (
         asked.evaluator() as evaluator,
-        open_table(source, required, optional, bare_hex=bare_hex, missing=missing) as table,
+        open_table(source, required, ["m"], bare_hex=bare_hex, missing=missing) as table,
         bar("Rows", None) as advance,
         ExitStack() as stack,
     ):
@@ -56,6 +55,7 @@ def evaluate_file(asked: Evaluation, source: Path, output: TextIO, *, bare_hex: 
         if form := asked.form(table.header.names):
             pieces = _of_form(form, table, asked.computing(evaluator, stack))
         else:
+            table.choose(evaluator.columns)
             pieces = _of_integers(evaluator, table, stack)
         header = ",".join([*(form or op).outputs, "status"]) + "\n"
         for count, text in pieces:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
-from limbench.harness.operations.cases import INFINITY, Infinite, Row
+from limbench.harness.operations.cases import INFINITY, Row, is_infinite
 from limbench.harness.operations.problems import OperandError, Operation
 from limbench.harness.tools import signatures
 
@@ -14,7 +14,7 @@ def operands(op: Operation, cells: Mapping[str, _Cell], integer: Callable[[_Cell
     """A user's cells in the operation's order, with the modulus last if they have one."""
     values = {name: value for name, value in op.defaults if name not in cells}
     for point in op.points:
-        infinite = [_is_infinite(cells[column]) for column in point]
+        infinite = [is_infinite(cells[column]) for column in point]
         if all(infinite):
             values.update(zip(point, INFINITY, strict=True))
         elif any(infinite):
@@ -30,9 +30,3 @@ def operands(op: Operation, cells: Mapping[str, _Cell], integer: Callable[[_Cell
             reason = signatures.UNREADABLE_SECRET if hidden else str(error)
             raise OperandError(column, reason) from None
     return tuple([values[name] for name in (*op.inputs, "m") if name in values])
-
-
-def _is_infinite(cell: object) -> bool:
-    if isinstance(cell, str):
-        return cell.strip().lower() in ("inf", "infinity")
-    return isinstance(cell, Infinite)

@@ -8,7 +8,7 @@ from typing import Any
 
 from limbench.harness.inputs import rounding
 from limbench.harness.inputs.text_input import unmarked
-from limbench.harness.operations.cases import INFINITY, Infinite
+from limbench.harness.operations.cases import INFINITY, Infinite, is_infinite
 from limbench.harness.operations.curves.family import OnCurves
 from limbench.harness.operations.problems import OperandError, Operation
 from limbench.harness.tools.signatures.columns import signs
@@ -44,7 +44,7 @@ def operands(
     """Those of the columns that are the operation's own. A nonce may be left empty."""
 
     def coordinate(cell: Any) -> int:
-        return INFINITY[0] if _is_infinite(cell) else integer(cell)
+        return INFINITY[0] if is_infinite(cell) else integer(cell)
 
     def nonce(cell: Any) -> int | None:
         return None if cell is None or cell == "" or _is_nan(cell) else integer(cell)
@@ -101,12 +101,6 @@ def _integers(
         reason = "it is missing" if cell is None else UNREADABLE_SECRET if hidden else error
         raise CellError(len(values), column, reason) from None
     return values
-
-
-def _is_infinite(cell: object) -> bool:
-    if isinstance(cell, str):
-        return cell.strip().lower() in ("inf", "infinity")
-    return isinstance(cell, Infinite)
 
 
 def _is_nan(cell: object) -> bool:
