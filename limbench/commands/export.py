@@ -9,6 +9,7 @@ from limbench.harness import store
 from limbench.harness.catalog import lookup
 from limbench.harness.catalog.cells import expand, require_supported
 from limbench.harness.catalog.configurations import Configuration, Selection
+from limbench.harness.catalog.manifest import Variant
 from limbench.harness.catalog.preferences import architectures
 from limbench.harness.device import gpu
 from limbench.harness.export import exporting
@@ -58,9 +59,11 @@ def choose(asked: Selection | best.Best, modulus: Params, arch: str) -> Design:
             return design
         say(f"No design for one thread is measured on {modulus.name} here, so {TABLE} chooses.")
         asked = lookup.select(TABLE, arch)
-    _require_exportable(asked)
+    if reason := _refusal(asked.variant):
+        raise UsageError(reason)
     require_supported(expand(asked, operation("mul"), modulus))
-    if asked.variant.name != TABLE or asked.pinned:
+    pinned = any("mul" in asked.variant.knobs[knob].ops for knob in asked.pinned)
+    if asked.variant.name != TABLE or pinned:
         return describe(_configurations(asked, modulus)[:1], modulus)[0]
     if design := _first_for_one_thread(_candidates(asked, modulus, arch), modulus):
         return design
@@ -70,17 +73,15 @@ def choose(asked: Selection | best.Best, modulus: Params, arch: str) -> Design:
     )
 
 
-def _require_exportable(asked: Selection) -> None:
-    variant = asked.variant
+def _refusal(variant: Variant) -> str | None:
     if not variant.field_template:
-        raise UsageError(
+        return (
             f"{variant.name} is not a field for CUDA, and only those are exported. "
             f"Export one such as {TABLE}: on a curve, its points come with it"
         )
     if variant.flags or variant.libraries or variant.include_dirs:
-        raise UsageError(
-            f"{variant.name} has flags, libraries or include_dirs, so no header of it stands alone"
-        )
+        return f"{variant.name} has flags, libraries or include_dirs, so it cannot stand alone"
+    return None
 
 
 def _configurations(asked: Selection, modulus: Params) -> list[Configuration]:
@@ -95,7 +96,7 @@ def _candidates(table: Selection, modulus: Params, arch: str) -> Iterator[Config
     for name, directory in lookup.directories().items():
         if name != TABLE and directory.resolve().is_relative_to(paths.VARIANTS):
             other = lookup.select(name, arch)
-            if other.variant.field_template and Binding.COMPILE in other.variant.limits.bindings:
+            if not _refusal(other.variant) and Binding.COMPILE in other.variant.limits.bindings:
                 yield from _configurations(other, modulus)[:1]
 
 
@@ -107,7 +108,7 @@ def _measured(known: best.Best, modulus: Params, arch: str) -> Iterator[Configur
         alike = [(run["created"], run["gpu"]) for run in runs if run.get("arch") == arch]
         known = best.Best(known.results, max(alike)[1] if alike else store.NO_GPU)
     for found in known.ranking(operation("mul"), modulus, [Binding.COMPILE]):
-        if found.cell.configuration.variant.field_template:
+        if not _refusal(found.cell.configuration.variant):
             yield found.cell.configuration
 
 
