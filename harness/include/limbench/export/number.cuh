@@ -44,25 +44,27 @@ class Number : public Member<Design, kNeeds> {
   }
 
   // From `words` words, the least significant first. A value of p or more is reduced.
-  LIMBENCH_DEVICE static Number load(const u32* source, const team& crew = team::implied()) {
+  LIMBENCH_OPERATION static Number load(const u32* source, const team& crew = team::implied()) {
     return {crew, crew.field().load(source)};
   }
 
   // Writes the value in [0, p).
-  LIMBENCH_DEVICE void store(u32* target) const { this->its_team().plain(element_).write(target); }
+  LIMBENCH_OPERATION void store(u32* target) const {
+    this->its_team().plain(element_).write(target);
+  }
 
   LIMBENCH_DEVICE static void store_modulus(u32* target) { Design::modulus().write(target); }
 
-  LIMBENCH_DEVICE friend Number operator+(const Number& a, const Number& b) {
+  LIMBENCH_OPERATION friend Number operator+(const Number& a, const Number& b) {
     return a.with(a.its_team().field().add(a.element_, b.element_));
   }
-  LIMBENCH_DEVICE friend Number operator-(const Number& a, const Number& b) {
+  LIMBENCH_OPERATION friend Number operator-(const Number& a, const Number& b) {
     return a.with(a.its_team().field().sub(a.element_, b.element_));
   }
-  LIMBENCH_DEVICE friend Number operator*(const Number& a, const Number& b) {
+  LIMBENCH_OPERATION friend Number operator*(const Number& a, const Number& b) {
     return a.with(a.its_team().field().mul(a.element_, b.element_));
   }
-  LIMBENCH_DEVICE Number sqr() const { return with(this->its_team().field().sqr(element_)); }
+  LIMBENCH_OPERATION Number sqr() const { return with(this->its_team().field().sqr(element_)); }
 
   LIMBENCH_DEVICE Number operator-() const { return zero(this->its_team()) - *this; }
   LIMBENCH_DEVICE Number& operator+=(const Number& b) { return *this = *this + b; }
@@ -122,10 +124,6 @@ class Number : public Member<Design, kNeeds> {
     }
   }
 
-  // Products that are calls. They cost a few moves more, and spare the compiler much time.
-  LIMBENCH_OUTLINED static Number called_mul(Number a, Number b) { return a * b; }
-  LIMBENCH_OUTLINED static Number called_sqr(Number a) { return a.sqr(); }
-
  private:
   friend point;
 
@@ -134,6 +132,9 @@ class Number : public Member<Design, kNeeds> {
 
   LIMBENCH_DEVICE Number with(const Element& element) const { return {this->its_team(), element}; }
 
+  // Powers and points make calls, which cost a few moves each and keep their code short.
+  LIMBENCH_OUTLINED static Number called_mul(Number a, Number b) { return a * b; }
+  LIMBENCH_OUTLINED static Number called_sqr(Number a) { return a.sqr(); }
   LIMBENCH_OUTLINED static Number called_load(Plain x, const team& crew) {
     return load(x.limb, crew);
   }

@@ -26,6 +26,10 @@
 #endif
 #define LIMBENCH_ANYWHERE LIMBENCH_DEVICE
 
+// Inlining is not forced on a whole operation. nvcc then unrolls it once, and inlines the result.
+// Forced, it would be unrolled anew at each use, which takes minutes for fifty products.
+#define LIMBENCH_OPERATION LIMBENCH_BOTH inline
+
 // A range or an invariant. `limbench check` tests these, and an export only states them.
 #define LIMBENCH_ASSERT(condition) static_cast<void>(0)
 
