@@ -146,11 +146,12 @@ def factor(
     """Factor each number, by the elliptic curve method."""
     from limbench.harness.support.progress import say
     from limbench.harness.tools.factor import job
+    from limbench.harness.tools.factor.options import Options, flags
 
     if mistyped := [text for text in arguments or [] if re.match(r"-[-A-Za-z]", text)]:
         raise UsageError(f"factor has no option {mistyped[0]}; see `limbench factor --help`")
     as_json = one_of("format", output_format, ["text", "json"]) == "json"
-    chosen = job.Options(options.b1(b1), b2, curves, first, seed, sigma, digits, all_curves, resume)
+    chosen = Options(options.b1(b1), b2, curves, first, seed, sigma, digits, all_curves, resume)
     given, backend, status = (arguments or [], files or [], chosen), options.backend(backend), 0
 
     def accepted(outcomes: Iterable[Outcome | job.Refusal]) -> Iterator[Outcome]:
@@ -166,9 +167,9 @@ def factor(
         from limbench.harness.pipeline import factoring
 
         others = {"save": save, "variant": variant, "backend": backend, "results": results}
-        flags = job.flags(vars(chosen) | others | {"format": output_format})
+        passed_on = flags(vars(chosen) | others | {"format": output_format})
         if (numbers := list(accepted(job.read_each(*given)))) or resume:
-            status = factoring.submit(numbers, flags, profile, cluster) or status
+            status = factoring.submit(numbers, passed_on, profile, cluster) or status
         raise typer.Exit(status)
     answers = job.factor_each(*given, save=save, variant=variant, backend=backend, results=results)
     with closing(answers):

@@ -16,7 +16,8 @@ import pytest
 from helpers import limbench
 from limbench.harness.support.errors import UsageError
 from limbench.harness.support.progress import in_parallel
-from limbench.harness.tools.factor.job import Options, factor_each
+from limbench.harness.tools.factor.job import factor_each
+from limbench.harness.tools.factor.options import Options
 
 SMALL, LARGE = 1000000007, 2**89 - 1
 EASY = SMALL * LARGE

@@ -6,16 +6,19 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import gmpy2
 import pytest
 
 import one_node_slurm
-from helpers import limbench
+from helpers import limbench, slow
+from limbench.harness.build import libraries
 from limbench.harness.pipeline import cluster, factoring, workflow
 from limbench.harness.support.errors import UsageError
-from limbench.harness.tools.factor.engine import runners, scheduler
-from limbench.harness.tools.factor.job import Options, factor_each
+from limbench.harness.tools.factor.engine import devices, runners, scheduler
+from limbench.harness.tools.factor.job import factor_each
+from limbench.harness.tools.factor.options import Options
 from mock_gpus import plugged_in
 
 HARD = int(gmpy2.next_prime(2**62) * gmpy2.next_prime(2**63))
@@ -64,6 +67,7 @@ def launches(monkeypatch):
 
     monkeypatch.setattr(runners.LibraryRunner, "run", watched)
     monkeypatch.setattr(scheduler, "_LONGEST_PYTHON_CURVE", 0)
+    monkeypatch.setattr(scheduler, "_BEFORE_COMPILING", 0)
     return calls
 
 
@@ -90,9 +94,29 @@ def test_a_cofactor_moves_to_a_narrower_library(launches):
     assert (launches[0], launches[-1]) == ((5, [n]), (4, [HARD]))
 
 
-def test_a_number_too_wide_for_a_gpu_goes_to_gmp(workdir):
+def test_a_library_that_would_only_be_faster_may_fail_to_build(launches, monkeypatch, capsys):
+    def run():
+        return list(factor_each([str(HARD)], [], Options(500, 0, 200, seed=1), backend="host"))
+
+    def refuse(_recipe):
+        raise UsageError("there is no compiler")
+
+    run()
+    find = libraries.find
+    monkeypatch.setattr(devices, "_SECONDS_BEFORE_AN_EXACT_KIT", -1)
+    monkeypatch.setattr(devices, "libraries", SimpleNamespace(build=refuse, find=find))
+    devices.libraries.find = lambda recipe: find(recipe) if "256 bits" in recipe.title else None
+    assert run()[0].n == HARD
+    assert capsys.readouterr().err.count("for 128 bits: there is no compiler") == 1
+    devices.libraries.find = lambda _: None
+    with pytest.raises(UsageError, match="there is no compiler"):
+        run()
+
+
+@pytest.mark.parametrize("options", [[], slow(["--variant", "edwards-ecm"])])
+def test_a_number_too_wide_for_a_gpu_goes_to_gmp(workdir, options):
     n = "1000003*(2^4253-1)"
-    done = limbench("factor", n, "--b1", 200, "--variant", "edwards-ecm", "--seed", 1)
+    done = limbench("factor", n, "--b1", 200, "--seed", 1, *options)
     assert "A GPU takes up to 4096 bits, so 4273 are handed to gmp." in done.stderr
     assert ": factor 1000003 (prime), by curve" in done.stdout
 

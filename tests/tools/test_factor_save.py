@@ -10,7 +10,8 @@ import pytest
 from limbench.harness.support import paths
 from limbench.harness.support.errors import UsageError
 from limbench.harness.tools.factor.engine import runners, stages
-from limbench.harness.tools.factor.job import Options, factor_each
+from limbench.harness.tools.factor.job import factor_each
+from limbench.harness.tools.factor.options import Options
 
 EASY = 1000000007 * (2**89 - 1)
 HARD = int(gmpy2.next_prime(2**62) * gmpy2.next_prime(2**63))

@@ -16,7 +16,8 @@ from limbench.harness.support.errors import VariantError
 from limbench.harness.tools.factor import costs, indices, progress
 from limbench.harness.tools.factor.batch import Batch
 from limbench.harness.tools.factor.finds import Find
-from limbench.harness.tools.factor.job import Options, factor_each
+from limbench.harness.tools.factor.job import factor_each
+from limbench.harness.tools.factor.options import Options
 from limbench.harness.tools.factor.plan import Bounds, Source
 from limbench.harness.tools.factor.search import ladder
 from limbench.harness.tools.factor.search.parts import Parts
@@ -193,7 +194,7 @@ def test_ranges_of_curves_act_as_sets(ours, holes):
 
 def test_progress_shows_the_chance_of_a_miss_and_the_time_left(workdir, monkeypatch, capsys):
     monkeypatch.setattr(progress, "_SECONDS_BETWEEN_LINES", 0)
-    list(factor_each([str(HARD)], [], Options(digits=18), variant="gmp"))
+    list(factor_each([str(HARD)], [], Options(digits=18), backend="host"))
     pattern = r"C67: \d+ curves?, now at B1 = .*; a 1[58]-digit factor is missed with chance \d+%; "
     assert re.search(pattern + r"\d+ \w+ left for 18 digits\n", capsys.readouterr().err)
 

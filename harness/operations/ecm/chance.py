@@ -25,7 +25,7 @@ _NODES = 64
 def rho(u: ArrayLike) -> NDArray[np.float64]:
     """Dickman's function, to three digits. It is 0 below 0, and beyond 40, where it is 1e-72."""
     places, logarithms = _table()
-    return np.exp(np.interp(np.asarray(u, float), places, logarithms, -np.inf, -np.inf))
+    return np.asarray(np.exp(np.interp(np.asarray(u), places, logarithms, -np.inf, -np.inf)))
 
 
 @cache

@@ -51,7 +51,7 @@ def display(text: Callable[[], str | None]) -> Iterator[Callable[[], None]]:
             from rich.console import Console
             from rich.live import Live
 
-            console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
+            console = Console(stderr=True, markup=False, highlight=False)
             shown = Live(console=console, transient=True, redirect_stdout=sys.stdout.isatty())
             live = stack.enter_context(shown)
         live.update(now)

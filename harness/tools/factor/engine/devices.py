@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from limbench.harness.abi import Launch
@@ -99,7 +99,9 @@ class Compiled:
         self.uuids = gpu.alike(self.gpu) if self.gpu else []
         self.launch_seconds = 0.5 if self.gpu else 0.25
         self._kits: dict[tuple[int, bool], Kit | UsageError] = {}
-        self._built: dict[Recipe, Path | Future[Path] | None] = {}
+        self._find = cache(libraries.find)
+        self._builds: dict[Recipe, Future[Path]] = {}
+        self._failed: set[Kit] = set()
         self._seconds: dict[int, float] = defaultdict(float)
 
     def title(self, words: int) -> str:
@@ -117,20 +119,35 @@ class Compiled:
         """The narrowest kit that is built. A `shared` one takes several numbers at once."""
         kits = (self._kit(*key) for key in self._choices(words, shared))
         usable = (kit for kit in kits if isinstance(kit, Kit))
-        return next((kit for kit in usable if all(map(self._is_built, kit.recipes))), None)
+        return next((kit for kit in usable if all(map(self.path, kit.recipes))), None)
 
-    def order(self, words: int, *, shared: bool = False) -> None:
-        """Starts the compiler on the kit that is wanted, unless that is built or on its way."""
+    def order(self, words: int, *, shared: bool = False, needed: bool = False) -> None:
+        """Starts the compiler on the kit that is wanted, unless that is built or on its way.
+
+        A later call raises what the compiler has met, if the kit is `needed`, and not just faster.
+        """
         kit = self._kit(*self._wanted(words, shared=shared))
-        recipes = kit.recipes if isinstance(kit, Kit) else []
-        if new := [r for r in recipes if not self._is_built(r) and self._built[r] is None]:
+        if isinstance(kit, UsageError):
+            if needed:
+                raise kit
+            return
+        unbuilt = [recipe for recipe in kit.recipes if not self.path(recipe)]
+        if new := [recipe for recipe in unbuilt if recipe not in self._builds]:
             say(f"Compiling {new[0].title}, once for this width.")
-            self._built |= {recipe: self._submit(libraries.build, recipe) for recipe in new}
+            self._builds |= {recipe: self._submit(libraries.build, recipe) for recipe in new}
+        for build in (self._builds[recipe] for recipe in unbuilt):
+            if build.done() and (error := build.exception()):
+                if needed:
+                    raise error
+                if kit not in self._failed:
+                    self._failed.add(kit)
+                    say(f"Going on without {unbuilt[0].title}: {error}")
 
-    def path(self, recipe: Recipe) -> Path:
-        built = self._built[recipe]
-        assert isinstance(built, Path)
-        return built
+    def path(self, recipe: Recipe) -> Path | None:
+        """Of its library, if that is built."""
+        if build := self._builds.get(recipe):
+            return build.result() if build.done() and not build.exception() else None
+        return self._find(recipe)
 
     def spent(self, words: int, seconds: float) -> None:
         self._seconds[words] += seconds
@@ -159,14 +176,6 @@ class Compiled:
                 # `best` announces each choice, so it is asked for none that is not wanted.
                 if not self._named or (width, each) in self._kits:
                     yield width, each
-
-    def _is_built(self, recipe: Recipe) -> bool:
-        """It raises what a compiler has met."""
-        if recipe not in self._built:
-            self._built[recipe] = libraries.find(recipe)
-        if isinstance(built := self._built[recipe], Future) and built.done():
-            self._built[recipe] = built.result()
-        return isinstance(self._built[recipe], Path)
 
     def _kit(self, words: int, each: bool) -> Kit | UsageError:
         if (words, each) not in self._kits:

@@ -144,7 +144,9 @@ class LibraryRunner:
             alone = ("env", f"CUDA_VISIBLE_DEVICES={self._uuid}") if self._uuid else ()
             worker = Worker(step.recipe, _SECONDS_FOR_A_CALL, alone)
             self._worker = self._stack.enter_context(worker)
-        self._worker.call(Session.load, self._device.path(step.recipe), step.recipe.preload)
+        path = self._device.path(step.recipe)
+        assert path
+        self._worker.call(Session.load, path, step.recipe.preload)
         return self._worker
 
     @contextmanager

@@ -20,8 +20,7 @@ from pathlib import Path
 from limbench.harness.abi import words_for
 from limbench.harness.build.recipes import Recipe
 from limbench.harness.support import guards
-from limbench.harness.support.errors import UsageError, VariantError
-from limbench.harness.support.progress import cores, say
+from limbench.harness.support.progress import cores
 from limbench.harness.tools.factor.engine.devices import (
     Compiled,
     Device,
@@ -59,14 +58,14 @@ class Scheduler:
         self, variant: str | None, backend: str | None, results: Path, stack: ExitStack
     ) -> None:
         self.lock = threading.Condition()
-        self._open: list[Search] = []
+        self._open: dict[Search, None] = {}
+        """In the order of the input, which may have a number twice."""
         self._failure: BaseException | None = None
         self._threads: dict[Device, list[threading.Thread]] = {}
         self._python_is_too_slow = False
         self._begun = math.inf
         self._busy: Counter[Device] = Counter()
         """The lanes in a launch, without the spare ones."""
-        self._failed: set[Compiled] = set()
         self._compilers = ThreadPoolExecutor(max(2, cores() // 2))
         self.devices = Devices(variant, backend, results, self._compile)
         # In a context of its own, since the caller may be a generator that is closed from another.
@@ -79,14 +78,14 @@ class Scheduler:
 
     def add(self, search: Search) -> None:
         with self.lock:
-            self._open.append(search)
+            self._open[search] = None
             self._begun = min(self._begun, time.monotonic())
             self._route(search)
             self.lock.notify_all()
 
     def open(self) -> list[Search]:
         """The most urgent first. The caller holds the lock."""
-        self._open = [each for each in self._open if not each.done]
+        self._open = {each: None for each in self._open if not each.done}
         return sorted(self._open, key=lambda each: each.rank)
 
     def has(self, count: int) -> bool:
@@ -127,25 +126,13 @@ class Scheduler:
         worked = python.seconds if python and not self._python_is_too_slow else math.inf
         if search.most_curves is not None or worked >= _BEFORE_LIBRARIES:
             ranked = self.devices.ranked(words, search.most_curves)
-            ready = next((each for each in ranked if self._has_kit(each, words, ranked)), None)
+            ready = next((each for each in ranked if each.ready(words)), None)
             if max(worked, time.monotonic() - self._begun if ready else 0) >= _BEFORE_COMPILING:
                 for device in reversed(ranked[: ranked.index(ready) + 1] if ready else ranked):
-                    if device not in self._failed:
-                        device.order(words)
+                    device.order(words, needed=device is ranked[0] and device is not ready)
             if ready:
                 return self._staffed(ready), ready is not ranked[0]
         return (self._staffed(python), True) if python else None
-
-    def _has_kit(self, device: Compiled, words: int, ranked: list[Compiled]) -> bool:
-        """The job can do without a device that would only stand in."""
-        try:
-            return device not in self._failed and device.ready(words) is not None
-        except (UsageError, VariantError) as error:
-            if device is ranked[0]:
-                raise
-            say(f"The CPU cannot work meanwhile: {error}")
-            self._failed.add(device)
-            return False
 
     def _staffed(self, device: Device) -> Device:
         if device not in self._threads:

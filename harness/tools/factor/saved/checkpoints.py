@@ -57,8 +57,14 @@ class Checkpoint:
             self.remove()
             return
         with paths.replacing(self.path) as draft, draft.open("wb") as file:
-            modulus = to_words([batch.modulus], batch.numbers.shape[2])
-            np.savez(file, **(vars(batch) | {"modulus": modulus}))
+            np.savez(
+                file,
+                modulus=to_words([batch.modulus], batch.numbers.shape[2]),
+                indices=batch.indices,
+                numbers=batch.numbers,
+                done=batch.done,
+                covered=batch.covered,
+            )
             file.flush()
             os.fsync(file.fileno())
 
