@@ -1,10 +1,10 @@
-# make            the main job: build, check, measure if there is a GPU, and draw
-# make test       the tests; those that need a GPU are left out without one
-# make check-all  every variant, knob, operation and binding, on every kind of modulus
-# make lint       ruff, clang-format, mypy and import-linter
-# make ethereum   import a chain into go-ethereum, with its senders recovered by limbench
-# make test-ethereum  that example's own tests; only these two need Go
-# make docs       copy the current results into docs/
+# make                the main job: build, check, measure if there is a GPU, and draw
+# make test           the tests; those that need a GPU are left out without one
+# make check-all      every variant, knob, operation and binding, on every kind of modulus
+# make lint           ruff, clang-format, mypy and import-linter
+# make docs           copy the current results into docs/
+# make ethereum       import a chain into go-ethereum, with its senders recovered by limbench
+# make test-ethereum  that example's own tests. Only these two need Go
 
 PYTHON ?= python3
 BIN := .venv/bin

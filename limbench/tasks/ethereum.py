@@ -50,11 +50,11 @@ def timings(setting: Setting) -> Iterable[Timing]:
             say("Generating a chain")
             generated = scratch / "generated"
             _output_of([program, "generate", *sizes, generated], scratch)
-        command = [program, "measure", *sizes, *(f"-library={path}" for path in cells)]
+        options = [*sizes, *(f"-library={path}" for path in cells), "-genesis"]
         with gpu.reserved(setting.gpu, alone=True):
             say("Recovering senders and importing blocks, with and without limbench")
-            lines = _output_of([*command, "-genesis", *chain, generated], scratch).splitlines()
-    return of_samples(map(json.loads, lines), cells)
+            output = _output_of([program, "measure", *options, *chain, generated], scratch)
+    return of_samples(map(json.loads, output.splitlines()), cells)
 
 
 def _output_of(command: Sequence[str | Path], scratch: Path) -> str:

@@ -72,7 +72,7 @@ def test_bls12_is_its_polynomials_at_the_seed(name):
     r, h = seed**4 - seed**2 + 1, (seed - 1) ** 2 // 3
     p = h * r + seed
     *equation, gx, gy, n = numbers(name)
-    assert (*equation, n) == (p, 0, b, r)
+    assert (*equation, n, named.resolve(name).curve.h) == (p, 0, b, r, h)
     assert named.resolve(f"{name}-r").p == r
     assert times(r, (gx, gy), p) is None
     for point in filter(None, map(named.resolve(name).curve.lift, range(10))):
@@ -109,7 +109,7 @@ def test_ffdhe_groups_are_the_rfcs_digits_of_e(bits):
     assert gmpy2.powmod(2, p // 2, p) == 1
 
 
-@pytest.mark.parametrize("name", ["bn254", "pallas", "vesta", *BRAINPOOL])
+@pytest.mark.parametrize("name", ["bn254", "pallas", "vesta", *BLS12, *BRAINPOOL])
 def test_named_curves_are_sound(name):
     assert named.resolve(name).curve.fault is None
 
