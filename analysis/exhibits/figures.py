@@ -6,6 +6,7 @@ from pathlib import Path
 from limbench.analysis.exhibits import (
     block_figures,
     cause_figures,
+    chance_figures,
     gpu_figures,
     notes,
     setting_figures,
@@ -33,6 +34,7 @@ _KINDS: dict[str, Callable[[Dataset, Options], page.Plot]] = {
     "additions": cause_figures.additions,
     "blocks": block_figures.figure,
     "tasks": task_figures.figure,
+    "chances": chance_figures.figure,
     "gpus": gpu_figures.figure,
 }
 

@@ -115,13 +115,13 @@ def line(
 def log_scales(axes: Axes, x: str, y: str, places: Sequence[float] = ()) -> None:
     """For those two columns. If `places` are given, the ticks of x are among them."""
     axes.set(xscale="log", yscale="log", xlabel=AXES.get(x, x), ylabel=AXES[y])
-    _prefixed_ticks(axes.yaxis, y)
+    prefixed_ticks(axes.yaxis, y)
     if places:
         ticks = _spaced(sorted(places))
         axes.set_xticks(ticks, [f"{tick:.0f}" for tick in ticks])
         axes.xaxis.set_minor_locator(NullLocator())
     else:
-        _prefixed_ticks(axes.xaxis, x)
+        prefixed_ticks(axes.xaxis, x)
     axes.grid(True)
 
 
@@ -138,9 +138,9 @@ def _spaced(places: list[float]) -> list[float]:
     return sorted(ticks)
 
 
-def _prefixed_ticks(axis: Axis, column: str) -> None:
+def prefixed_ticks(axis: Axis, column: str) -> None:
     """Several, however narrow the range, and written as 20 ms or 5 M."""
-    unit = "" if column == "ops_per_s" else "s"
+    unit = "" if column in ("ops_per_s", "b1") else "s"
 
     def text(value: float, _position: object) -> str:
         divisor, prefix = units.scale_for(value)

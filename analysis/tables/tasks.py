@@ -33,7 +33,11 @@ def rows_of(run: Run) -> list[dict[str, Any]]:
         rivals = [r for r in rows if r["baseline"] and _work(r) == _work(row)]
         if row["baseline"] or not rivals:
             return None
-        return statistics.ratio(seconds(min(rivals, key=lambda r: r["seconds"])), seconds(row))
+        ratio = statistics.ratio(seconds(min(rivals, key=lambda r: r["seconds"])), seconds(row))
+        if units.is_absent(row.get("gain_low")):
+            return ratio
+        # A time that comes from a count of events has no rounds, and brings its own interval.
+        return statistics.Estimate(ratio.value, row["gain_low"], row["gain_high"])
 
     added = {"origin": "own", "run": run.name}
     return [
