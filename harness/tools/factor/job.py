@@ -25,6 +25,7 @@ from limbench.harness.tools.factor.search.parts import Parts
 from limbench.harness.tools.factor.search.whole import WholeSearch
 
 _MOST_OPEN = 1 << 12
+_NO_OPTIONS = Options()
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ _Outcome = Answer | Refusal | FixedSearch | WholeSearch
 def factor_each(
     arguments: Sequence[str],
     files: Sequence[Path] = (),
-    options: Options = Options(),
+    options: Options = _NO_OPTIONS,
     *,
     save: Path | None = None,
     variant: str | None = None,
