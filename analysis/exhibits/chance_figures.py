@@ -1,5 +1,7 @@
 """How often a curve finds a planted prime, beside what the model predicts."""
 
+from typing import Any
+
 import pandas as pd
 from matplotlib.ticker import FuncFormatter, NullLocator
 
@@ -21,9 +23,9 @@ def figure(data: Dataset, options: Options) -> Plot:
     drawing, (chances, ratios) = page.panels([2, 0.9])
     series = frame.sort_values("b1").groupby(["by", "digits"], sort=False)
     for place, ((by, digits), points) in enumerate(series):
-        b1, colour = points["b1"].to_numpy(float), style.series(2 * place + place // 4)
+        b1, colour = points["b1"].to_numpy(float), style.series(2 + place)
         measured, low, high, predicted = points[_CHANCES].to_numpy(float).T
-        mark = {"color": colour, "marker": style.marker(place), "linestyle": "none"}
+        mark: dict[str, Any] = {"color": colour, "marker": style.marker(place), "linestyle": "none"}
         chances.plot(b1, predicted, "_--", color=colour, markersize=9, lw=0.6)
         # A count of 0 has no place on this scale, and shows by its interval alone.
         label = f"{by}, {digits:.0f} digits"

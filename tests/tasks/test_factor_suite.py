@@ -68,7 +68,7 @@ def test_planted_primes_are_spread_over_their_digits():
 
 
 def test_a_divisor_counts_for_each_planted_prime_in_it():
-    hunt = planted.Hunt([11, 13], Bounds(10), 5, [11, 11 * 13, 17, 11])
+    hunt = planted.Hunt("", [11, 13], Bounds(10), 5, [11, 11 * 13, 17, 11], 1.0)
     assert (hunt.finds, hunt.trials) == (4, 10)
 
 
@@ -90,10 +90,10 @@ def test_the_points_for_its_stage_2_are_those_that_gmp_ecm_saves(tmp_path):
 @needs_ecm
 def test_a_pipeline_counts_every_find_of_both_stages(tmp_path):
     primes = planted.primes(12, 4, random.Random(3))
-    result = peer_with_gpu(tmp_path).hunt(primes, peer.Effort(2, [20_000], 2))
-    assert "GPU" in result.way
-    assert result.seconds == max(result.facts["gpu_seconds"], result.facts["cpu_seconds"])
-    assert 0.5 < result.hunt.finds / result.hunt.predicted_finds < 1.6
+    hunt = peer_with_gpu(tmp_path).hunt(primes, peer.Effort(2, [20_000], 2))
+    assert "GPU" in hunt.by
+    assert hunt.seconds == max(hunt.facts["gpu_seconds"], hunt.facts["cpu_seconds"])
+    assert 0.5 < hunt.finds / hunt.predicted_finds < 1.6
 
 
 @needs_ecm

@@ -19,6 +19,7 @@ from limbench.harness.operations.params import Params
 from limbench.harness.selection import best
 from limbench.harness.support import processes
 from limbench.harness.support.errors import Status, VariantError
+from limbench.harness.support.progress import say
 from limbench.harness.tools.factor.engine import devices
 from limbench.harness.tools.factor.engine.devices import SET_UP, STAGE_1, STAGE_2, Compiled, Kit
 from limbench.harness.tools.factor.engine.runners import Clock, LibraryRunner
@@ -78,6 +79,7 @@ def wave(setting: Setting) -> int:
 
 def by_command(job: Job, setting: Setting) -> Outcome:
     """From its start to its exit, on one GPU."""
+    say(f"limbench factor: {job.curves} curves for each number, at {job.bounds}.")
     visible = {"CUDA_VISIBLE_DEVICES": setting.gpu.uuid} if setting.gpu else {}
     command, environment = processes.python_running("limbench", **visible)
     command += ["factor", *map(str, job.numbers), "--all-curves", "--format=json"]
@@ -88,7 +90,7 @@ def by_command(job: Job, setting: Setting) -> Outcome:
     seconds = time.perf_counter() - start
     if done.returncode:
         raise VariantError(Status.CRASHED, f"factor has failed:\n{done.stderr}")
-    finds = {}
+    finds: dict[tuple[int, int], int] = {}
     for n, answer in zip(job.numbers, map(json.loads, done.stdout.splitlines()), strict=True):
         if answer["curves"] != job.curves:
             raise VariantError(Status.WRONG, f"factor ran {answer['curves']} of {job.curves}")
@@ -100,7 +102,7 @@ def by_command(job: Job, setting: Setting) -> Outcome:
 
 def by_kernels(job: Job, setting: Setting) -> Outcome:
     """Each operation takes all the curves at once. Only the device's own time counts."""
-    (n,), steps, seconds = job.numbers, kit(setting).steps, []
+    (n,), steps, seconds = job.numbers, kit(setting).steps, list[float]()
     finds: dict[tuple[int, int], int] = {}
 
     def through(op: str, columns: Sequence[Words], params: Params) -> list[Words]:

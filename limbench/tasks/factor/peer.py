@@ -105,14 +105,6 @@ class _Plan:
         return chance.of_digits(digits, self.b1, b2, gain=self.gain) / self.seconds
 
 
-@dataclass(frozen=True)
-class Result:
-    way: str
-    hunt: planted.Hunt
-    seconds: float
-    facts: dict[str, int | float | str]
-
-
 class Peer:
     def __init__(self, program: Path, setting: Setting) -> None:
         self._program, self._setting = program, setting
@@ -131,7 +123,7 @@ class Peer:
             raise UsageError(f"{setting.program} is not an executable; it should be GMP-ECM's ecm")
         return None
 
-    def hunt(self, primes: Sequence[int], effort: Effort) -> Result:
+    def hunt(self, primes: Sequence[int], effort: Effort) -> planted.Hunt:
         digits = len(str(primes[0]))
         with gpu.reserved(self._setting.gpu, alone=True):
             plans = self._plans(effort)
@@ -146,13 +138,15 @@ class Peer:
         bounds = Bounds(
             plan.b1, plan.b1 + self._covered(plan.second.way, plan.b1, plan.second.span)
         )
-        facts: dict[str, int | float | str] = {
+        facts: dict[str, float | str] = {
             "program": output.partition("\n")[0],
             "options": plan.second.way,
             "share_of_its_best": plan.finds_a_second(digits) / plans[0].finds_a_second(digits),
         }
-        hunt = planted.Hunt(primes, bounds, curves, divisors, plan.gain)
-        return Result(way, hunt, max(seconds.values()), facts | seconds)
+        period = max(seconds.values())
+        return planted.Hunt(
+            way, primes, bounds, curves, divisors, period, plan.gain, facts | seconds
+        )
 
     def _plans(self, effort: Effort) -> list[_Plan]:
         seconds = [
@@ -285,7 +279,7 @@ def after_stage_1(
     units = {p: whole // p * gmpy2.invert(whole // p, p) for p in primes}
     for (p, sigma), result in zip(product(primes, sigmas), results, strict=True):
         assert isinstance(result, tuple)
-        gcd, _, y = result
+        gcd, y = result[0], int(result[2] or 0)
         if gcd == 1:
             points[sigma] = int((points[sigma] + gmpy2.divm(1 + y, 1 - y, p) * units[p]) % whole)
         else:

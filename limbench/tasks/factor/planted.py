@@ -2,8 +2,8 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from math import log2, prod
 
 import gmpy2
@@ -34,13 +34,17 @@ def require_divisors(n: int, found: Iterable[int], who: str) -> None:
 class Hunt:
     """So many curves on each of some primes of one size."""
 
+    by: str
+    """The program."""
     primes: Sequence[int]
     bounds: Bounds
     curves: int
     divisors: Sequence[int]
     """One for each curve that found any. It may hold several of the primes, or none."""
+    seconds: float
     gain: float = chance.OURS
     """Of the curves' family, in the model of their chance."""
+    facts: Mapping[str, float | str] = field(default_factory=dict)
 
     @property
     def digits(self) -> int:
@@ -60,3 +64,16 @@ class Hunt:
         b1, b2 = self.bounds.b1, self.bounds.b2
         chances = (chance.of_prime(log2(p), b1, b2, gain=self.gain) for p in self.primes)
         return self.curves * sum(chances)
+
+    def columns(self) -> dict[str, float | str]:
+        return {
+            "by": self.by,
+            "digits": self.digits,
+            "b1": self.bounds.b1,
+            "b2": self.bounds.b2,
+            "curves": self.curves,
+            "primes": len(self.primes),
+            "finds": self.finds,
+            "predicted_finds": self.predicted_finds,
+            **self.facts,
+        }
