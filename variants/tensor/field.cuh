@@ -105,6 +105,16 @@ class Field {
   // a - b = R - 1 - ((R - 1 - a) + b), and folding keeps the residue of that sum.
   LIMBENCH_DEVICE Element sub(const Element& a, const Element& b) const { return ~add(~a, b); }
 
+  // The same in half the time, which then depends on the operands.
+  LIMBENCH_DEVICE Element public_add(Element a, Element b) const {
+#pragma unroll 1
+    while (a.add(b)) b = minus_m_;
+    return a;
+  }
+  LIMBENCH_DEVICE Element public_sub(const Element& a, const Element& b) const {
+    return ~public_add(~a, b);
+  }
+
   LIMBENCH_DEVICE Element mul(const Element& a, const Element& b) const {
     return modulo_.mul(a, b);
   }
