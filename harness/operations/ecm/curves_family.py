@@ -3,7 +3,7 @@
 import random
 from dataclasses import replace
 
-from limbench.harness.abi import Launch, to_words
+from limbench.harness.abi import Launch, Words, to_words
 from limbench.harness.operations import loads
 from limbench.harness.operations.cases import Row, Trials, pack
 from limbench.harness.operations.ecm import ecm_operands, suyama
@@ -49,10 +49,12 @@ class SetUp(EcmFamily):
         places = loads.places(batch)
         rows = _rows(problem, len(places))[: len(places)]
         bits, columns = problem.params.bits, problem.columns
-        keep = {"k": (1 << _K_BITS) - 1, "m": (1 << bits) - 1}
-        force = {"k": 0, "m": 1 << bits - 1 | 1}
-        masks = ([to_words([of[c]], words) for c, words in columns.items()] for of in (keep, force))
-        load = loads.Load(batch, places, pack(rows, list(columns.values())), *masks)
+
+        def masks(**values: int) -> list[Words]:
+            return [to_words([values[name]], words) for name, words in columns.items()]
+
+        keep, force = masks(k=2**_K_BITS - 1, m=2**bits - 1), masks(k=0, m=1 << bits - 1 | 1)
+        load = loads.Load(batch, places, pack(rows, list(columns.values())), keep, force)
         return load, tuple(rows)
 
     def plain_bits(self, op: Operation, params: Params) -> dict[str, int] | None:
@@ -72,7 +74,7 @@ def _rows(problem: Problem, count: int) -> list[Row]:
     if problem.binding is not Binding.ITEM:
         return [(value,) for value in values]
     moduli = [p, ecm_operands.composite(32 * problem.params.words), 2**31 - 1]
-    return [(value, moduli[i % 3]) for i, value in enumerate(values)] + [(5, p - 1), (5, 1)]
+    return [*((value, moduli[i % 3]) for i, value in enumerate(values)), (5, p - 1), (5, 1)]
 
 
 def answer(problem: Problem, row: Row, _steps: int) -> Row | None:

@@ -87,7 +87,7 @@ def seeded(modulus: int, seed: int, indices: Iterable[int]) -> Iterator[Curve | 
 def multiples(seed: int, indices: NDArray[np.int64]) -> Words:
     """The column k from which ecm-curves makes the same curves as `seeded`."""
     excess = indices.astype("<u8") + np.uint64(_first_multiple(seed) - LEAST_MULTIPLE)
-    return excess.view("<u4").reshape(-1, 2)
+    return np.reshape(excess.view("<u4"), (-1, 2))
 
 
 def of_multiple(modulus: int, k: int) -> Curve:
