@@ -20,12 +20,12 @@ def figure(data: Dataset, options: Options) -> Plot:
     if frame.empty:
         return None, frame
     tasks = list(frame.groupby("task", sort=False))
-    drawing, panels = page.panels([1.3] * len(tasks))
+    drawing, panels = page.panels([1.0] * len(tasks))
     for axes, (task, panel) in zip(panels, tasks, strict=True):
         for place, (way, points) in enumerate(panel.sort_values("items").groupby("way")):
             last = records(points)[-1]
             rival = {"variant": way, "origin": "peer" if last["baseline"] else "own"}
-            colour = style.colour_of(last if isinstance(last["variant"], str) else rival)
+            colour = style.colour_of(last if last["variant"] else rival)
             seconds, low, high = points[_SECONDS].to_numpy(float).T
             label = f"{way}{speeds.STALE * bool(points['stale'].any())}"
             items = points["items"].to_numpy(float)
