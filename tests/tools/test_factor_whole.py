@@ -161,7 +161,7 @@ def test_the_ladder_is_near_the_usual_one_and_lower_where_curves_come_in_waves()
         assert ladder.size_for(best.b1) in (digits - 1, digits)
     wave = ladder.rung(30, 1, 50_000)
     assert wave.b1 < ladder.rung(30, 1).b1 / 10
-    assert 0.5 < 50_000 * ladder.success(30, wave) < 2
+    assert 1 <= 50_000 * ladder.success(30, wave) < 2
 
 
 def test_the_default_b2_follows_the_measured_costs_of_the_stages(tmp_path):
@@ -200,7 +200,11 @@ def test_progress_shows_the_chance_of_a_miss_and_the_time_left(workdir, monkeypa
 
 
 def test_a_gpu_finds_planted_35_digit_factors_of_a_1024_bit_number(device, workdir):
-    planted = [prime_after(k * 10**34) for k in (2, 3)]
+    """The effort finds each with chance 63%, and so fewer than two of eight once in 200 seeds."""
+    planted = [prime_after(k * 10**33) for k in range(11, 19)]
     rest = prime_after(2**1023 // prod(planted))
-    done = limbench("factor", prod(planted) * rest, "--format", "json", "--seed", 1)
-    assert json.loads(done.stdout)["factors"] == list(map(str, [*planted, rest]))
+    done = limbench("factor", prod(planted) * rest, "--digits", 35, "--format", "json", "--seed", 1)
+    answer = json.loads(done.stdout)
+    print(answer["finds"])
+    assert len(set(answer["factors"]) & set(map(str, planted))) >= 2
+    assert prod(map(int, answer["factors"] + answer["composites"])) == prod(planted) * rest

@@ -36,26 +36,21 @@ class Results:
 
 
 class Clock:
-    """The time of a device that calls share. While two are under way, each has half of it."""
+    """A device's time, which its lanes have in turns.
+
+    Two processes could overlap their copies too, but a GPU loses more by switching between them.
+    """
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._calls, self._share, self._then = 0, 0.0, time.monotonic()
 
     @contextmanager
-    def timing(self) -> Iterator[Callable[[], float]]:
-        start = self._read(1)
-        try:
-            yield lambda: self._read(0) - start
-        finally:
-            self._read(-1)
-
-    def _read(self, more_calls: int) -> float:
+    def turn(self) -> Iterator[Callable[[], float]]:
+        """Yields what tells its seconds so far."""
         with self._lock:
-            now = time.monotonic()
-            self._share += (now - self._then) / max(1, self._calls)
-            self._calls, self._then = self._calls + more_calls, now
-            return self._share
+            guards.raise_if_abandoned()  # the turn before may have left a call unanswered
+            start = time.monotonic()
+            yield lambda: time.monotonic() - start
 
 
 class PythonRunner:
@@ -88,13 +83,10 @@ class LibraryRunner:
         return self._waves.get(kit)
 
     def prepare(self, kit: Kit) -> None:
-        if (found := self._device.gpu) is None:
-            self._loaded(kit.steps[STAGE_1])
-            self._waves[kit] = cores()
-            return
-        kernel = self._loaded(kit.steps[STAGE_1]).call(Session.kernel, STAGE_1)
-        threads = kernel.max_block_threads or _THREADS_PER_SM
-        self._waves[kit] = max(1, found.multiprocessors * threads // kernel.lanes)
+        with self._clock.turn():
+            kernel = self._loaded(kit.steps[STAGE_1]).call(Session.kernel, STAGE_1)
+        found, threads = self._device.gpu, kernel.max_block_threads or _THREADS_PER_SM
+        self._waves[kit] = -(-found.multiprocessors * threads // kernel.lanes) if found else cores()
 
     def run(
         self, kit: Kit, op: str, with_bounds: Callable[[Params], Params], operands: Operands
@@ -112,9 +104,9 @@ class LibraryRunner:
             ((modulus, _),) = operands
             request = replace(request, parameters={**request.parameters, "p": modulus})
 
-        worker, items, pieces = self._loaded(step), _items(columns), []
-        with self._clock.timing() as elapsed:
-            size, done = len(items), 0
+        items, pieces = _items(columns), []
+        with self._clock.turn() as elapsed:
+            worker, size, done = self._loaded(step), len(items), 0
             while done < len(items):
                 piece = items.at(slice(done, done + size))
                 try:

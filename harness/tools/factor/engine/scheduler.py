@@ -1,7 +1,7 @@
 """Keeping every device busy with the searches that are open.
 
 A *lane* is a thread that makes up a launch, runs it, and comes back for the next. A GPU has two, so
-that it computes for one while the other copies and gathers gcds. A number goes to the fastest
+that it computes for one while the other gathers gcds and curves. A number goes to the fastest
 device whose libraries are built, and meanwhile the compiler works on those of the faster ones.
 """
 
@@ -37,7 +37,7 @@ _SECONDS_BETWEEN_LOOKS = 0.2
 _BEFORE_LIBRARIES, _BEFORE_COMPILING = 0.25, 1.0
 """Seconds of work, in which most small numbers are done. Python does it if nothing else can."""
 _LONGEST_PYTHON_CURVE = 3.0
-_LONGEST_SPARE_LAUNCH = 20.0
+_LONGEST_SPARE_LAUNCH = 5.0
 """In seconds. Beside a longer launch the host's work is nothing, and sharing only delays it."""
 _MOST_CURVES, _MOST_NUMBERS = 1 << 17, 1 << 10
 _FEWEST_IN_A_WAVE = 4
@@ -72,6 +72,7 @@ class Scheduler:
         self._context, abandoning = copy_context(), guards.abandoning_threads()
         self._context.run(abandoning.__enter__)
         self._stopping = stack.enter_context(ExitStack())
+        self._workers = self._stopping.enter_context(ExitStack())
         self._stopping.callback(self._join)
         self._stopping.callback(self._context.run, abandoning.__exit__, None, None, None)
         self._theirs = self._context.copy()
@@ -137,23 +138,28 @@ class Scheduler:
     def _staffed(self, device: Device) -> Device:
         if device not in self._threads:
             guards.raise_if_abandoned()
-            self._threads[device] = []
-            for uuid, clock, spare in _places(device):
-                arguments = (self._work, device, uuid, clock, spare)
-                thread = threading.Thread(target=self._theirs.copy().run, args=arguments)
-                thread.daemon = True
-                self._threads[device].append(thread)
+            self._threads[device] = [
+                threading.Thread(
+                    target=self._theirs.copy().run, args=(self._work, lane), daemon=True
+                )
+                for lane in self._lanes(device)
+            ]
+            for thread in self._threads[device]:
                 thread.start()
         return device
 
-    def _work(self, device: Device, uuid: str | None, clock: Clock, spare: bool) -> None:
+    def _lanes(self, device: Device) -> list[_Lane]:
+        if isinstance(device, Interpreter):
+            return [_Lane(device, PythonRunner())]
+        if not device.uuids:
+            return [_Lane(device, LibraryRunner(device, None, Clock(), self._workers))]
+        runners = [LibraryRunner(device, uuid, Clock(), self._workers) for uuid in device.uuids]
+        return [_Lane(device, runner, spare) for runner in runners for spare in (False, True)]
+
+    def _work(self, lane: _Lane) -> None:
         try:
-            with ExitStack() as stack:
-                runner: Runner = PythonRunner()
-                if isinstance(device, Compiled):
-                    runner = LibraryRunner(device, uuid, clock, stack)
-                while True:
-                    self._turn(_Lane(device, runner, spare))
+            while True:
+                self._turn(lane)
         except guards.Abandoned:
             pass
         except BaseException as error:
@@ -250,17 +256,6 @@ class Scheduler:
                 tasks.append(peer.take(theirs, count := _count(theirs, left), room, kit.costs))
                 left -= count
         return kit, tasks
-
-
-def _places(device: Device) -> Iterator[tuple[str | None, Clock, bool]]:
-    """For each lane: its GPU, that one's clock, and whether the lane is its second."""
-    if not isinstance(device, Compiled) or device.gpu is None:
-        yield None, Clock(), False
-        return
-    for uuid in device.uuids:
-        yield uuid, (clock := Clock()), False
-        if not device.gpu.exclusive:  # it would serve only one process
-            yield uuid, clock, True
 
 
 def _words(search: Search) -> int:

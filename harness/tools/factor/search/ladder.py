@@ -20,6 +20,7 @@ _STEP = 5
 _B1S = [m * 10**e for e in range(1, 9) for m in (10, 15, 20, 30, 50, 70) if m * 10**e < 2**32]
 _B2_OVER_B1 = (0, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500)
 _USUAL_B2_OVER_B1 = 70
+_HOPELESS = 1e-30
 
 Tally = Mapping[Bounds, float]
 """How many curves have run at each pair of bounds."""
@@ -53,7 +54,7 @@ def rung(digits: int, ratio: float, room: int = 1, b2: int | None = None) -> Bou
 
     def time(bounds: Bounds) -> float:
         each = room * success(digits, bounds)
-        return costs.products(bounds, ratio) * max(1, 1 / each) if each else inf
+        return costs.products(bounds, ratio) * ceil(1 / each) if each > _HOPELESS else inf
 
     if b2 is not None:
         return min((Bounds(b1, b2) for b1 in _B1S), key=time)
