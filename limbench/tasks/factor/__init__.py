@@ -38,7 +38,7 @@ class Sizes:
 _ON_GPU = Sizes(
     digits=30,
     seconds=20,
-    peer=Effort(60, [round(1e6 * 2 ** (k / 2)) for k in range(8)], trial_curves=8),
+    peer=Effort(60, [round(1e6 * 2 ** (k / 2)) for k in range(1, 7)], trial_curves=16),
     b1s=(3000, 10_000, 30_000),
     other_digits=(20, 25, 30),
     numbers=4,

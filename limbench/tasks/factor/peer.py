@@ -37,9 +37,10 @@ BITS = 506
 
 _GAIN_ON_GPU, _GAIN_ON_CPU = chance.SUYAMA + log(0.3305), chance.SUYAMA + log(0.4164)
 """Of its curves of PARAM 3 and of PARAM 1, by its own model."""
-_CURVES_FOR_AN_SM = (64, 128, 256)
+_CURVES_FOR_AN_SM = (64, 128)
+"""One and two of its blocks. More are no faster, and make a batch longer."""
 _B1S = np.geomspace(100, 1e7, 500).astype(int).tolist()
-_TRIAL_B1 = 20_000
+_TRIAL_B1S = (5000, 40_000)
 _WAYS_OF_STAGE_2 = ("-ntt", "-no-ntt")
 _FOUND = re.compile(r"Factor found in step \d: (\d+)")
 _FOUND_ON_GPU = re.compile(r"GPU: factor (\d+) found in Step 1 with curve (\d+)")
@@ -157,12 +158,17 @@ class Peer:
         return [_Plan(*each) for each in product(_B1S, firsts, seconds)]
 
     def _stage_1_costs(self, curves: int) -> list[_StageOne]:
-        n = self._barren
+        n, (short, long) = self._barren, _TRIAL_B1S
         if self._gpu is None:
-            _, seconds = self._on_cores([n] * curves, "-inp", "-param", "1", str(_TRIAL_B1), "0")
-            return [_StageOne(None, curves * _TRIAL_B1 / seconds)]
-        batches = [each * self._gpu.multiprocessors for each in _CURVES_FOR_AN_SM]
-        return [_StageOne(b, b * _TRIAL_B1 / self._on_gpu(n, b, 2, _TRIAL_B1)[1]) for b in batches]
+            _, seconds = self._on_cores([n] * curves, "-inp", "-param", "1", str(long), "0")
+            return [_StageOne(None, curves * long / seconds)]
+
+        def cost(batch: int) -> _StageOne:
+            """By the difference of two runs, since its clock includes setting the curves up."""
+            less, more = (self._on_gpu(n, batch, 2, b1)[1] for b1 in (short, long))
+            return _StageOne(batch, batch * (long - short) / max(more - less, more / 2))
+
+        return [cost(each * self._gpu.multiprocessors) for each in _CURVES_FOR_AN_SM]
 
     def _stage_2_cost(self, way: str, span: int, curves: int) -> _StageTwo:
         lines = [
@@ -267,22 +273,21 @@ def after_stage_1(
     lose the planted primes. They are worked out here modulo each of those, which is quick. What a
     point is modulo the rest of the number changes neither the time of stage 2 nor these finds.
     """
-    starts = {sigma: residues.Residue(prod(primes), 1, 2, "3", sigma) for sigma in sigmas}
-    rows = []
+    whole, variant = prod(primes), ours.variant(setting)
+    starts = {sigma: residues.Residue(whole, 1, 2, "3", sigma) for sigma in sigmas}
+    points, finds = dict.fromkeys(sigmas, 0), set()
     for p in primes:
         batch, _ = residues.curves_of(p, starts)
-        columns = zip(*map(from_words, batch.numbers[:4]), strict=True)
-        rows += [dict(zip("dxyam", (*curve, p), strict=True)) for curve in columns]
-    results = api.evaluate(ours.variant(setting), "ecm", rows, backend=setting.backend, b1=b1)
+        rows = list(zip(*map(from_words, batch.numbers[:4]), strict=True))
+        results = api.evaluate(variant, "ecm", rows, p, backend=setting.backend, b1=b1)
+        unit = whole // p * gmpy2.invert(whole // p, p)  # 1 modulo p, and 0 modulo the others
+        for sigma, result in zip(sigmas, results, strict=True):
+            assert isinstance(result, tuple)
+            if result[0] == 1:
+                y = int(result[2])
+                points[sigma] = int((points[sigma] + gmpy2.divm(1 + y, 1 - y, p) * unit) % whole)
+            else:
+                finds.add((sigma, p))
     idle.release()
-    whole, points, finds = prod(primes), dict.fromkeys(sigmas, 0), set()
-    units = {p: whole // p * gmpy2.invert(whole // p, p) for p in primes}
-    for (p, sigma), result in zip(product(primes, sigmas), results, strict=True):
-        assert isinstance(result, tuple)
-        gcd, y = result[0], int(result[2] or 0)
-        if gcd == 1:
-            points[sigma] = int((points[sigma] + gmpy2.divm(1 + y, 1 - y, p) * units[p]) % whole)
-        else:
-            finds.add((sigma, p))
     ended = {sigma for sigma, _ in finds}
     return {sigma: u for sigma, u in points.items() if sigma not in ended}, finds
