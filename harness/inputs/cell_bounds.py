@@ -20,9 +20,9 @@ class CellBounds:
 
 def has_a_row_to_a_line(block: Block, delimiter: str) -> bool:
     """Whether each line can be read by itself: every quote encloses a whole cell, on one line."""
-    if b"\0" in block.data:
+    if block.has_nul:
         return False
-    if b'"' not in block.data:
+    if not block.has_quote:
         return True
     text = np.frombuffer(block.data, np.uint8)
     quotes = np.flatnonzero(text == _QUOTE)
@@ -38,7 +38,7 @@ def find(block: Block, delimiter: str, count: int, wanted: Iterable[int]) -> Cel
     text, line_ends = with_margins(block.data), block.ends + len(MARGIN)
     line_starts = np.concatenate([[len(MARGIN)], line_ends[:-1] + 1])
     marks = np.flatnonzero(text == ord(delimiter))
-    if quoted := b'"' in block.data:
+    if block.has_quote:
         marks = marks[np.searchsorted(np.flatnonzero(text == _QUOTE), marks) % 2 == 0]
     firsts = np.searchsorted(marks, line_starts)
     regular = np.diff(firsts, append=len(marks)) == count - 1
@@ -51,7 +51,7 @@ def find(block: Block, delimiter: str, count: int, wanted: Iterable[int]) -> Cel
     for at in wanted:
         starts = mark(at - 1) + 1 if at else line_starts
         ends = mark(at) if at < count - 1 else line_ends
-        inside = text[starts] == _QUOTE if quoted else 0
+        inside = text[starts] == _QUOTE if block.has_quote else 0
         starts, ends = starts + (text[starts] == ord(" ")) + inside, ends - inside
         columns.append((np.where(regular, starts, ends), ends))
     return CellBounds(text, columns)

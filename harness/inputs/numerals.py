@@ -71,7 +71,7 @@ def the_others(plain: Mask, judged: Sequence[tuple[Column, Numerals]]) -> Iterat
             yield row
 
 
-def with_margins(text: bytes) -> Bytes:
+def with_margins(text: bytes | memoryview) -> Bytes:
     return np.concatenate([np.frombuffer(part, np.uint8) for part in (MARGIN, text, MARGIN)])
 
 

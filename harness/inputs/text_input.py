@@ -18,7 +18,8 @@ MAX_LINE_CHARACTERS = 1 << 20
 UNDECODED = "\ufffd"
 """Stands for bytes of another encoding. They do no harm in a comment, or in an unread cell."""
 
-_BLOCK_BYTES = 1 << 21
+_BLOCK_BYTES = 1 << 23
+"""Large, since threads that work on blocks hand over Python's lock at every call of NumPy."""
 _MAX_LINE_BYTES = 4 * MAX_LINE_CHARACTERS
 _SECONDS_OF_A_PAUSE = 0.02
 
@@ -44,16 +45,18 @@ class Block:
 
     first: int
     """The number of the first."""
-    data: bytes
+    data: memoryview
     ends: NDArray[np.intp]
     """Where the line feeds are."""
+    has_quote: bool
+    has_nul: bool
 
     @property
     def last(self) -> int:
         return self.first + len(self.ends) - 1
 
     def line(self, index: int) -> bytes:
-        return self.data[self.ends[index - 1] + 1 if index else 0 : self.ends[index]]
+        return bytes(self.data[self.ends[index - 1] + 1 if index else 0 : self.ends[index]])
 
 
 class Text:
@@ -68,6 +71,7 @@ class Text:
         self._chunks = decoded(self._bytes())
         self._line_ends = io.IncrementalNewlineDecoder(None, translate=True)
         self._held, self._at, self._ended = b"", 0, False
+        self._feeds: NDArray[np.intp] | None = None
 
     def __iter__(self) -> Lines:
         return self
@@ -102,12 +106,16 @@ class Text:
 
     def peek(self, most: int) -> Block | None:
         """Up to so many of the next lines. It waits for no more than one."""
-        if (end := self._end_of_line()) is None:
+        if self._end_of_line() is None:
             return None
-        # Short lines would otherwise be searched again for each block.
-        size = min(2 * most * (end + 1 - self._at), len(self._held) - self._at)
-        ends = np.flatnonzero(np.frombuffer(self._held, np.uint8, size, self._at) == 10)[:most]
-        return Block(self.number + 1, self._held[self._at : self._at + ends[-1] + 1], ends)
+        held, start = self._held, self._at
+        if self._feeds is None:
+            self._feeds = np.flatnonzero(np.frombuffer(held, np.uint8) == ord("\n"))
+        ends = self._feeds[self._feeds.searchsorted(start) :][:most]
+        stop = int(ends[-1]) + 1
+        has_quote, has_nul = (held.find(mark, start, stop) >= 0 for mark in (b'"', b"\0"))
+        data = memoryview(held)[start:stop]
+        return Block(self.number + 1, data, ends - start, has_quote, has_nul)
 
     def skip(self, peeked: Block) -> None:
         self._at += len(peeked.data)
@@ -139,7 +147,7 @@ class Text:
             chunk = next(self._chunks, "")
             self._ended, wanted = not chunk, wanted - len(chunk)
             parts.append(self._line_ends.decode(chunk, final=self._ended).encode())
-        self._held, self._at = b"".join(parts), 0
+        self._held, self._at, self._feeds = b"".join(parts), 0, None
         if self._ended and self._held[-1:] not in (b"", b"\n"):
             self._held += b"\n"
 

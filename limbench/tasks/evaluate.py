@@ -3,7 +3,7 @@
 import random
 import subprocess
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -22,28 +22,28 @@ from limbench.harness.support import paths, processes
 from limbench.harness.support.errors import Status, VariantError
 from limbench.harness.worker import idle
 
-_PAIRS, _SIGNATURES = 1_000_000, 4_000_000
+_PAIRS, _SIGNATURES = 1_000_000, 3_000_000
 _DISTINCT = 500
 """A file has so many rows over and over, since Python takes milliseconds to judge a signature."""
 _MODULUS = "p256"
 _LOOP = """
 import sys
-p, base = int(sys.argv[2]), int(sys.argv[3])
+p = int(sys.argv[2])
 with open(sys.argv[1]) as rows, open(1, "w") as out:
     next(rows)
     out.write("r,status\\n")
     for row in rows:
         a, b = row.split(",")
-        out.write(f"{int(a, base) * int(b, base) % p:#x},ok\\n")
+        out.write(f"{int(a, 16) * int(b, 16) % p:#x},ok\\n")
 """
 
 
 def timings(setting: tasks.Setting) -> Iterator[tasks.Timing]:
+    product = _cell("gmp", "mul", _MODULUS, setting)
     with paths.scratch() as directory:
-        for op in ("sm2-verify", "sm2-sign")[: 1 if setting.quick else None]:
-            yield _signatures(op, directory, setting)
-        yield from _products_in_files(directory, setting)
-    yield from _products_in_lists(setting)
+        yield _signatures("sm2-verify", directory, setting)
+        yield from _products_in_a_file(product, directory, setting)
+    yield from _products_in_lists(product, setting)
     idle.release()
 
 
@@ -52,29 +52,28 @@ def _signatures(op: str, directory: Path, setting: tasks.Setting) -> tasks.Timin
     cell, rng = _cell(variant, op, "sm2", setting), random.Random(0)
     curve, distinct = curve_of(cell.problem.params), 20 if setting.quick else _DISTINCT
     rows = [curve_operands.ordinary(op, curve, rng) for _ in range(distinct)]
-    rows[::10] = [(*row[:-1], row[-1] ^ 1) for row in rows[::10]]  # forged, where it is verified
+    rows[::10] = [(*row[:-1], row[-1] ^ 1) for row in rows[::10]]  # forged
     count = 5 * distinct if setting.quick else _SIGNATURES
-    source, expected = _file(directory, cell, rows, hex, count)
+    source, expected = _file(directory, cell, rows, count)
     command = _eval(variant, op, "sm2", setting)
     (seconds,) = _commands({"eval": [*command, source]}, expected, directory, setting).values()
     return tasks.Timing(f"{op}, from CSV", f"eval {variant}", count, seconds, cell=cell)
 
 
-def _products_in_files(directory: Path, setting: tasks.Setting) -> Iterator[tasks.Timing]:
-    cell, count = _cell("gmp", "mul", _MODULUS, setting), _DISTINCT if setting.quick else _PAIRS
-    for kind, base, written in (("hexadecimal", 16, hex), ("decimal", 10, str)):
-        source, expected = _file(directory, cell, _pairs(_DISTINCT), written, count)
-        loop = [sys.executable, "-c", _LOOP, source, str(cell.problem.params.p), str(base)]
-        ways = {
-            "a Python loop": loop,
-            "eval gmp": [*_eval("gmp", "mul", _MODULUS, setting), source],
-        }
-        seconds = _commands(ways, expected, directory, setting)
-        yield from _beside_python(f"mul, from {kind} CSV", count, seconds, cell)
+def _products_in_a_file(
+    cell: Cell, directory: Path, setting: tasks.Setting
+) -> Iterator[tasks.Timing]:
+    count = _DISTINCT if setting.quick else _PAIRS
+    source, expected = _file(directory, cell, _pairs(_DISTINCT), count)
+    ways = {
+        "a Python loop": [sys.executable, "-c", _LOOP, source, str(cell.problem.params.p)],
+        "eval gmp": [*_eval("gmp", "mul", _MODULUS, setting), source],
+    }
+    seconds = _commands(ways, expected, directory, setting)
+    return _beside_python("mul, from CSV", count, seconds, cell)
 
 
-def _products_in_lists(setting: tasks.Setting) -> Iterator[tasks.Timing]:
-    cell = _cell("gmp", "mul", _MODULUS, setting)
+def _products_in_lists(cell: Cell, setting: tasks.Setting) -> Iterator[tasks.Timing]:
     p = cell.problem.params.p
 
     def in_python(rows: Sequence[Row]) -> list[int]:
@@ -105,7 +104,6 @@ def _cell(variant: str, op: str, params: str, setting: tasks.Setting) -> Cell:
     """The one that `eval` takes. One row builds its library, so that no round has to."""
     work, modulus = operation(op), named.resolve(params)
     api.evaluate(variant, op, [(1,) * len(work.inputs)], params, backend=setting.backend)
-    idle.release()
     selection = best.for_this_machine(best.select(variant), setting.backend)
     return best.choose(selection, work, modulus, [Binding.RUN, Binding.COMPILE])[0]
 
@@ -115,12 +113,10 @@ def _pairs(count: int) -> list[Row]:
     return [(rng.getrandbits(256), rng.getrandbits(256)) for _ in range(count)]
 
 
-def _file(
-    directory: Path, cell: Cell, rows: Sequence[Row], written: Callable[[int], str], count: int
-) -> tuple[str, bytes]:
+def _file(directory: Path, cell: Cell, rows: Sequence[Row], count: int) -> tuple[str, bytes]:
     """Its path, and what `eval` must print for it."""
     op, source = cell.problem.op, directory / "rows.csv"
-    lines = "".join(",".join(map(written, row)) + "\n" for row in rows).encode()
+    lines = "".join(",".join(map(hex, row)) + "\n" for row in rows).encode()
     with source.open("wb") as file:
         file.writelines([",".join(op.inputs).encode() + b"\n", *[lines] * (count // len(rows))])
     results = "".join(

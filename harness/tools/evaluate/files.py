@@ -32,7 +32,7 @@ _Outcome = TypeVar("_Outcome")
 _LINES_AT_ONCE = 1 << 15
 _CHARACTERS_AT_ONCE = 1 << 26
 """Of columns of bytes, whose cells may be of any length."""
-_MOST_READERS = 6
+_MOST_READERS = 4
 """More threads would only wait for the one that decodes the file."""
 _PIECES_AHEAD = 2
 
