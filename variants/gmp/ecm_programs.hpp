@@ -67,7 +67,7 @@ class PlannedJob : public Job {
           break;
         case Kind::run:
           for (u64 i = phase.begin; i < phase.end; ++i) {
-            call(plan_.routines[plan_.calls[i]], f, row, slots);
+            call(plan_.calls[i], f, row, slots);
           }
           break;
         case Kind::accumulate:
@@ -78,10 +78,8 @@ class PlannedJob : public Job {
           }
           break;
         case Kind::invert:
-          if (phase.reports && gcd == Plain{1}) gcd = divisor_of(slots[phase.source], m);
-          if (phase.target != programs::kLast) {
-            slots[phase.target] = inverse_or_zero(f, slots[phase.source]);
-          }
+          if (gcd == Plain{1}) gcd = divisor_of(slots[phase.source], m);
+          slots[phase.target] = inverse_or_zero(f, slots[phase.target]);
           break;
         case Kind::require_zero:
           if (slots[phase.source].length() != 0) return false;
@@ -94,20 +92,21 @@ class PlannedJob : public Job {
     return true;
   }
 
-  void call(const programs::Routine& routine, const Modulus<kWords>& f, const Row& row,
-            Element* slots) const {
+  void call(u32 at, const Modulus<kWords>& f, const Row& row, Element* slots) const {
     using programs::Op;
     Element& last = slots[plan_.slots];
-    for (u32 at = routine.begin; at != routine.end; ++at) {
-      const programs::Instruction& now = plan_.code[at];
-      const Element& a = now.a == programs::kLast ? last : slots[now.a];
-      const Element& b = now.b == programs::kLast || now.op == Op::copy_if ? last : slots[now.b];
-      if (now.op == Op::add) f.add(last, a, b);
-      if (now.op == Op::sub) f.sub(last, a, b);
-      if (now.op == Op::mul) f.mul(last, a, b);
-      if (now.op == Op::sqr) f.sqr(last, a);
-      if (now.op >= Op::copy) last = a;
-      if (now.target != programs::kLast && !now.is_skipped(row.input(0))) slots[now.target] = last;
+    const auto operand = [&](u32 slot) -> const Element& {
+      return slot == programs::kLast ? last : slots[slot];
+    };
+    for (programs::Instruction now; (now = plan_.code[at]).op() != Op::end; ++at) {
+      const Element& a = operand(now.a());
+      if (now.op() == Op::add) f.add(last, a, operand(now.b()));
+      if (now.op() == Op::sub) f.sub(last, a, operand(now.b()));
+      if (now.op() == Op::mul) f.mul(last, a, operand(now.b()));
+      if (now.op() == Op::sqr) f.sqr(last, a);
+      if (now.op() == Op::copy || now.op() == Op::copy_if) last = a;
+      if (now.op() == Op::copy_if && !now.finds_its_bit(row.input(0))) continue;
+      if (now.target() != programs::kLast) slots[now.target()] = last;
     }
   }
 

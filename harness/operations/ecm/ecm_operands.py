@@ -53,7 +53,9 @@ def composite(bits: int) -> int:
     """Nearly all ones, with a small factor if there is room for one."""
     if bits < 40:
         return _prime_below(1 << 32)
-    return _SMALL_PRIME * _prime_below((1 << bits) // _SMALL_PRIME)
+    # A prime of thousands of bits would take seconds to find.
+    rest = _SMALL_PRIME * _prime_below(1 << 512) ** max(0, (bits - 513) // 512)
+    return rest * _prime_below((1 << bits) // rest)
 
 
 def ordinary(m: int, rng: random.Random, a: int = -1) -> Row:

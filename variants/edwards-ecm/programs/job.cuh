@@ -29,7 +29,7 @@ class PlannedJob : public Job {
     all[count++] = kernel_info<MarkKernel<Machine>>("MarkKernel", 0);
     all[count++] = kernel_info<InvertKernel<Machine>>("InvertKernel", 0);
     all[0].scratch_bytes =
-        sizeof(u32) * (F::kLanes * Operation::kMostSlots * kSlotWords + F::kWords);
+        sizeof(u32) * (F::kLanes * Operation::kMostSlots * kSlotWords + 2 * F::kWords);
     return all;
   }
 
@@ -44,11 +44,10 @@ class PlannedJob : public Job {
         machine_{ModuliOf<Config>(request),
                  static_cast<u32*>(memory_.get()),
                  plan_.slots,
-                 rows<u32>(F::kWords),
+                 {rows<u32>(F::kWords), rows<u32>(F::kWords)},
                  rows<u8>(1),
                  Batch{}},
         calls_(on_device(plan_.calls)),
-        routines_(on_device(plan_.routines)),
         code_(on_device(plan_.code)),
         pairs_(on_device(plan_.pairs)) {}
 
@@ -96,7 +95,7 @@ class PlannedJob : public Job {
       start(StoreKernel<Machine>{{{}, m}, column, source});
     };
     const auto mark = [&](Slot unless_zero, u8* marks, u8 value) {
-      store(m.plain, unless_zero);
+      store(m.plain[0], unless_zero);
       start_plain(MarkKernel<Machine>{{{}, m}, marks, value});
     };
 
@@ -104,7 +103,7 @@ class PlannedJob : public Job {
       switch (phase.kind) {
         case Phase::Kind::begin:
           start_plain(BeginKernel<Machine>{{{}, m}});
-          load(m.plain, phase.target);
+          load(m.plain[0], phase.target);
           break;
         case Phase::Kind::load:
           load(batch.inputs[phase.column].data, phase.target);
@@ -114,7 +113,7 @@ class PlannedJob : public Job {
           break;
         case Phase::Kind::run:
           start(RoutinesKernel<Machine>{
-              {{}, m}, calls_ + phase.begin, calls_ + phase.end, routines_, code_});
+              {{}, m}, calls_ + phase.begin, u32(phase.end - phase.begin), code_});
           break;
         case Phase::Kind::accumulate:
           if constexpr (WithPairs) {
@@ -123,9 +122,10 @@ class PlannedJob : public Job {
           }
           break;
         case Phase::Kind::invert:
-          store(m.plain, phase.source);
-          start_plain(InvertKernel<Machine>{{{}, m}, phase.reports});
-          if (phase.target != kLast) load(m.plain, phase.target);
+          store(m.plain[0], phase.source);
+          store(m.plain[1], phase.target);
+          start_plain(InvertKernel<Machine>{{{}, m}});
+          load(m.plain[1], phase.target);
           break;
         case Phase::Kind::require_zero:
           mark(phase.source, batch.output_status, LIMBENCH_ITEM_INVALID);
@@ -141,8 +141,7 @@ class PlannedJob : public Job {
   std::shared_ptr<void> memory_;
   std::vector<std::shared_ptr<void>> tables_;
   Machine machine_;
-  const std::uint16_t* calls_;
-  const Routine* routines_;
+  const u32* calls_;
   const Instruction* code_;
   const Pair* pairs_;
 };

@@ -26,7 +26,7 @@ class Slots {
               thread % kWarpThreads;
   }
 
-  LIMBENCH_DEVICE Element get(Slot slot) const {
+  LIMBENCH_DEVICE Element get(u32 slot) const {
     Piece pieces[kPieces];
 #pragma unroll
     for (int i = 0; i < kPieces; ++i) pieces[i] = start(slot)[i * kWarpThreads];
@@ -35,7 +35,7 @@ class Slots {
     return x;
   }
 
-  LIMBENCH_DEVICE void set(Slot slot, const Element& x) const {
+  LIMBENCH_DEVICE void set(u32 slot, const Element& x) const {
     Piece pieces[kPieces]{};
     std::memcpy(pieces, &x, sizeof x);
 #pragma unroll
@@ -43,7 +43,7 @@ class Slots {
   }
 
   // Between them, the warp's threads ask for every line of the slot.
-  LIMBENCH_DEVICE void prefetch(Slot slot) const {
+  LIMBENCH_DEVICE void prefetch(u32 slot) const {
     const int lane = ptx::thread_in_block() % kWarpThreads;
     const u32* own = (start(slot) - lane)->word + lane * kWords;
 #pragma unroll
@@ -58,10 +58,29 @@ class Slots {
     u32 word[kPieceWords];
   };
 
-  LIMBENCH_DEVICE Piece* start(Slot slot) const { return pieces_ + slot * kSlotPieces; }
+  LIMBENCH_DEVICE Piece* start(u32 slot) const { return pieces_ + slot * kSlotPieces; }
 
   Piece* pieces_;
 };
+
+// Nothing here is secret, so a field may add in a time that depends on the operands.
+template <class F, class Element>
+LIMBENCH_DEVICE Element sum(const F& f, const Element& a, const Element& b) {
+  if constexpr (requires { f.public_add(a, b); }) {
+    return f.public_add(a, b);
+  } else {
+    return f.add(a, b);
+  }
+}
+
+template <class F, class Element>
+LIMBENCH_DEVICE Element difference(const F& f, const Element& a, const Element& b) {
+  if constexpr (requires { f.public_sub(a, b); }) {
+    return f.public_sub(a, b);
+  } else {
+    return f.sub(a, b);
+  }
+}
 
 // What all the kernels of a job know.
 template <Field F, class Moduli>
@@ -71,8 +90,8 @@ struct Machine {
   Moduli moduli;
   u32* memory;
   int slots;
-  u32* plain;   // an integer for each curve, on its way between the two kinds of kernel
-  u8* twisted;  // whether each curve has a != -1
+  u32* plain[2];  // integers for each curve, on their way between the two kinds of kernel
+  u8* twisted;    // whether each curve has a != -1
   Batch batch;
 };
 
@@ -122,34 +141,39 @@ struct StoreKernel : FieldKernel<Machine, StoreKernel<Machine>> {
 // Calls routines. The last result stays in registers.
 template <class Machine>
 struct RoutinesKernel : FieldKernel<Machine, RoutinesKernel<Machine>> {
-  const std::uint16_t *begin, *end;
-  const Routine* routines;
+  const u32* calls;
+  u32 call_count;
   const Instruction* code;
 
   template <class F, class Slots, class Item>
   LIMBENCH_DEVICE void run(const F& f, const Slots& slots, const Item& item) const {
     const bool twisted = Team<F>::anyone_needs(this->machine.twisted[this->source_of(item)]);
     typename F::Element x{};
+    u32 call = 0, at = calls[0];
+    Instruction next = code[at];
 #pragma unroll 1
-    for (const std::uint16_t* call = begin; call != end; ++call) {
-      const Routine routine = routines[*call];
-      const u32 stop = twisted ? routine.end : routine.twisted;
-      Instruction next = code[routine.begin];
-#pragma unroll 1
-      for (u32 at = routine.begin; at != stop;) {
-        const Instruction now = next;
-        next = code[++at];
-        if (now.op >= Op::sqr) {
-          if (now.a != kLast) x = slots.get(now.a);
-          if (now.is_skipped(item.input(0))) continue;
-          if (now.op == Op::sqr) x = f.sqr(x);
-        } else {
-          const auto y = now.b == kLast ? x : slots.get(now.b);
-          if (now.a != kLast) x = slots.get(now.a);
-          x = now.op == Op::mul ? f.mul(x, y) : now.op == Op::add ? f.add(x, y) : f.sub(x, y);
+    while (true) {
+      const Instruction now = next;
+      next = code[++at];
+      if (now.is_binary()) {
+        const auto y = now.b() == kLast ? x : slots.get(now.b());
+        if (now.a() != kLast) x = slots.get(now.a());
+        x = now.op() == Op::mul   ? f.mul(x, y)
+            : now.op() == Op::add ? sum(f, x, y)
+                                  : difference(f, x, y);
+      } else {
+        if (now.a() != kLast) x = slots.get(now.a());
+        if (now.op() == Op::sqr) {
+          x = f.sqr(x);
+        } else if (now.op() == Op::copy_if) {
+          // No thread leaves the others here, or the assembler would guard every vote of a product.
+          x = f.select(now.finds_its_bit(item.input(0)), x, slots.get(now.target()));
+        } else if (now.op() == Op::end || (now.op() == Op::end_unless_twisted && !twisted)) {
+          if (++call == call_count) return;
+          next = code[at = calls[call]];
         }
-        if (now.target != kLast) slots.set(now.target, x);
       }
+      if (now.target() != kLast) slots.set(now.target(), x);
     }
   }
 };
@@ -166,27 +190,29 @@ struct PairsKernel : FieldKernel<Machine, PairsKernel<Machine>> {
     Pair next = *begin;
 #pragma unroll 1
     for (const Pair* pair = begin; pair != end;) {
-      const auto difference = f.sub(slots.get(next.giant), slots.get(next.baby));
+      const auto factor = difference(f, slots.get(next.giant), slots.get(next.baby));
       next = *++pair;
       slots.prefetch(pair[1].baby);
-      product = f.mul(product, difference);
+      product = f.mul(product, factor);
     }
     slots.set(target, product);
   }
 };
 
-// Self::run(row, plain) is what it does for a curve.
-template <class Machine, class Self>
-struct PlainKernel : KernelTraits<1> {
+// Self::run(row, plain) is what it does for a curve: with two lanes, for each of its integers.
+template <class Machine, class Self, int LaneCount = 1>
+struct PlainKernel : KernelTraits<LaneCount> {
   static constexpr int kWords = Machine::Field::kWords;
   static constexpr int kBlockThreads = kWarpThreads;  // a wave of wide curves is few threads
+  static constexpr bool kCooperates = false;
 
   Machine machine;
 
   LIMBENCH_DEVICE void operator()() const {
-    const u64 row = ptx::thread_in_grid();
+    const u64 row = ptx::thread_in_grid() / LaneCount;
+    const int lane = ptx::thread_in_grid() % LaneCount;
     if (row >= machine.batch.count) return;
-    static_cast<const Self*>(this)->run(row, machine.plain + row * kWords);
+    static_cast<const Self*>(this)->run(row, machine.plain[lane] + row * kWords);
   }
 
   LIMBENCH_DEVICE u32* gcd(u64 row) const { return machine.batch.outputs[0].data + row * kWords; }
@@ -221,17 +247,20 @@ struct MarkKernel : PlainKernel<Machine, MarkKernel<Machine>> {
   }
 };
 
+// The first integer gives the gcd, and the second is inverted. Each takes milliseconds at 4096
+// bits, in which the GPU is all but idle, so they go side by side.
 template <class Machine>
-struct InvertKernel : PlainKernel<Machine, InvertKernel<Machine>> {
-  bool reports;
-
+struct InvertKernel : PlainKernel<Machine, InvertKernel<Machine>, 2> {
   LIMBENCH_DEVICE void run(u64 row, u32* plain) const {
     constexpr int N = Machine::Field::kWords;
     const u32* modulus = this->machine.moduli.words(this->machine.batch, row);
     Limbs<N> x = Limbs<N>::read(plain), divisor;
     const bool invertible = Inverter<N>::invert(x, Limbs<N>::read(modulus), &divisor);
-    select(invertible, x, Limbs<N>{}).write(plain);
-    if (reports && !invertible && this->equals(this->gcd(row), 1)) divisor.write(this->gcd(row));
+    if (Lanes<2>::index() == 1) {
+      select(invertible, x, Limbs<N>{}).write(plain);
+    } else if (this->equals(this->gcd(row), 1)) {
+      divisor.write(this->gcd(row));
+    }
   }
 };
 

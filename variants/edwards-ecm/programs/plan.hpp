@@ -6,6 +6,7 @@
 // one copy of the product and one of the square, however long the formulas are.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -16,24 +17,46 @@ namespace limbench::edwards_ecm::programs {
 using Slot = std::uint16_t;
 
 // As an operand, the result of the instruction before. As a target, nowhere but there.
-inline constexpr Slot kLast = 0xffff;
+inline constexpr Slot kLast = 0x3ff;
 
-// copy_if writes its target only if the item's first input has the bit b. Its result is a.
-enum class Op : std::uint16_t { add, sub, mul, sqr, copy, copy_if };
-
-struct alignas(8) Instruction {
-  Op op;
-  Slot a, b;  // sqr and copy have kLast for b
-  Slot target;
-
-  LIMBENCH_ANYWHERE bool is_skipped(const u32* first_input) const {
-    return op == Op::copy_if && (first_input[b / 32] >> b % 32 & 1) == 0;
-  }
+enum class Op : u32 {
+  add,
+  sub,
+  mul,
+  // These have no second operand.
+  sqr,
+  copy,
+  copy_if,  // changes its target only if the item's first input has a certain bit
+  // These end the routine: always, or where a = -1. What follows the second does no harm there.
+  end,
+  end_unless_twisted,
 };
 
-// The instructions from `twisted` on are needed only where a != -1, and do no harm elsewhere.
-struct Routine {
-  u32 begin, twisted, end;
+// One word, since a wide product leaves a thread few registers. Its fields are the target, a, b and
+// two bits of the operation. Where there is no b, that field has the rest of the operation, and a
+// bit.
+struct Instruction {
+  u32 word;
+
+  static Instruction of(Op op, Slot target, Slot a, Slot b_or_bit) {
+    const u32 code = static_cast<u32>(op), kind = std::min(code, kUnary);
+    const u32 b = kind == kUnary ? code << 6 | b_or_bit : b_or_bit;
+    return {kind << 30 | b << 20 | u32{a} << 10 | target};
+  }
+
+  void set_target(Slot slot) { word = (word & ~u32{kLast}) | slot; }
+
+  LIMBENCH_ANYWHERE bool is_binary() const { return word >> 30 != kUnary; }
+  LIMBENCH_ANYWHERE Op op() const { return Op(is_binary() ? word >> 30 : b() >> 6); }
+  LIMBENCH_ANYWHERE u32 target() const { return word & kLast; }
+  LIMBENCH_ANYWHERE u32 a() const { return word >> 10 & kLast; }
+  LIMBENCH_ANYWHERE u32 b() const { return word >> 20 & kLast; }
+  LIMBENCH_ANYWHERE bool finds_its_bit(const u32* input) const {
+    return input[b() / 32 % 2] >> b() % 32 & 1;
+  }
+
+ private:
+  static constexpr u32 kUnary = 3;
 };
 
 struct alignas(4) Pair {
@@ -47,7 +70,7 @@ struct Phase {
     store,         // the result `column` <- source
     run,           // the calls from `begin` to `end`
     accumulate,    // target <- target (giant - baby), for the pairs from `begin` to `end`
-    invert,        // target <- 1 / source, or 0; kLast is no target
+    invert,        // target <- 1 / target, or 0; the gcd, if it is still 1, <- gcd(source, m)
     require_zero,  // the item is invalid unless source is 0
     note_twist,    // a = -1 if source is 0
   };
@@ -55,8 +78,6 @@ struct Phase {
   Kind kind;
   Slot source = kLast, target = kLast;
   int column = 0;
-  // Of `invert`: the gcd of source and the modulus becomes result 0, if that is still 1.
-  bool reports = false;
   u64 begin = 0, end = 0;
 };
 
@@ -65,8 +86,7 @@ struct Plan {
   u32 outputs = 0;
   int slots = 0;
   std::vector<Phase> phases;
-  std::vector<std::uint16_t> calls;
-  std::vector<Routine> routines;
+  std::vector<u32> calls;  // where each routine begins in the code
   std::vector<Instruction> code;
   std::vector<Pair> pairs;
 };

@@ -133,8 +133,7 @@ class StageOne {
       y = g_ * h_;
       z = f_ * g_;
     });
-    w_.report(x);
-    w_.invert(z, false);
+    w_.invert(z, x);
     w_.run([&] {
       x = x * z;
       y = y * z;

@@ -76,8 +76,7 @@ class StageTwo {
     if (first == 0) meet(first++, {&common_, 1});
     if (first <= last) take_giant_steps(first, last);
 
-    w_.report(product_);
-    w_.invert(scale_, false);
+    w_.invert(scale_, product_);
     w_.run([&] { product_ = product_ * scale_; });
     w_.output(product_);
   }

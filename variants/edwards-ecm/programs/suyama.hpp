@@ -76,7 +76,7 @@ class SuyamaCurves {
     const Variable inverse = w_.variable(), divisor = w_.variable(), sigma = w_.variable();
     const Variable d = w_.variable(), x = w_.variable(), y = w_.variable(), a = w_.variable();
     w_.run([&] { inverse = t_ * z_; });
-    w_.invert(inverse, true);
+    w_.invert(inverse, inverse);
     w_.run([&] {
       const Value one = w_.one(), five = w_.constant(5);
       const Value over_t = z_ * inverse, scaled = w_.constant(120) * z_ * over_t;
@@ -94,7 +94,7 @@ class SuyamaCurves {
       divisor = both * rest;
       inverse = divisor;
     });
-    w_.invert(inverse, true);
+    w_.invert(inverse, inverse);
     w_.run([&] {
       for (const Variable& each : {d, x, y}) each = each * inverse;
       const Value unit = divisor * inverse;

@@ -69,11 +69,8 @@ class Writer {
     add({.kind = Phase::Kind::store, .source = x.slot(), .column = int(plan_.outputs++)});
   }
 
-  void invert(const Variable& x, bool reports) {
-    add({.kind = Phase::Kind::invert, .source = x.slot(), .target = x.slot(), .reports = reports});
-  }
-  void report(const Variable& x) {
-    add({.kind = Phase::Kind::invert, .source = x.slot(), .reports = true});
+  void invert(const Variable& x, const Variable& for_gcd) {
+    add({.kind = Phase::Kind::invert, .source = for_gcd.slot(), .target = x.slot()});
   }
   void require_zero(const Variable& x) {
     add({.kind = Phase::Kind::require_zero, .source = x.slot()});
@@ -98,7 +95,7 @@ class Writer {
     twisted_ = -1;
     write();
     assemble();
-    return plan_.routines.size() - 1;
+    return routines_.size() - 1;
   }
 
   void call(int routine) {
@@ -106,9 +103,9 @@ class Writer {
       add({.kind = Phase::Kind::run, .begin = plan_.calls.size()});
       spent_ = 0;
     }
-    plan_.calls.push_back(routine);
+    plan_.calls.push_back(routines_[routine].begin);
     plan_.phases.back().end = plan_.calls.size();
-    spent_ += products_[routine];
+    spent_ += routines_[routine].products;
   }
 
   template <class Write>
@@ -147,6 +144,10 @@ class Writer {
   // An id is a slot, or from kFirstResult on the result of a draft.
   static constexpr int kNone = -1, kFirstResult = 1 << 16;
 
+  struct Routine {
+    u32 begin, products;
+  };
+
   struct Draft {
     Op op;
     int a, b;
@@ -166,12 +167,11 @@ class Writer {
       }
     }
     std::vector<Instruction>& code = plan_.code;
-    Routine made{u32(code.size()), 0, 0};
+    Routine made{u32(code.size()), 0};
     int busy_until[kTemporaries] = {};
-    u64 products = 0;
     for (int i = 0; i < count; ++i) {
       Draft& draft = drafts_[i];
-      if (i == twisted_) made.twisted = code.size();
+      if (i == twisted_) code.push_back(Instruction::of(Op::end_unless_twisted, kLast, kLast, 0));
       if (draft.target == kNone && draft.last_use > i + 1) {
         draft.target = 0;
         while (draft.target < kTemporaries && busy_until[draft.target] > i) ++draft.target;
@@ -179,23 +179,23 @@ class Writer {
         busy_until[draft.target] = draft.last_use;
       }
       const Slot target = draft.target == kNone ? kLast : draft.target;
-      if (draft.op == Op::copy && draft.a == kFirstResult + i - 1 && code.back().target == kLast) {
-        code.back().target = target;
+      if (draft.op == Op::copy && i > 0 && draft.a == kFirstResult + i - 1 &&
+          code.back().target() == kLast) {
+        code.back().set_target(target);
       } else {
-        const Slot b = draft.op == Op::copy_if ? draft.bit : operand(draft.b, i);
-        code.push_back({draft.op, operand(draft.a, i), b, target});
+        const Slot b = draft.b == kNone ? draft.bit : operand(draft.b, i);
+        code.push_back(Instruction::of(draft.op, target, operand(draft.a, i), b));
       }
-      products += (draft.op == Op::mul || draft.op == Op::sqr) && (twisted_ < 0 || i < twisted_);
+      made.products +=
+          (draft.op == Op::mul || draft.op == Op::sqr) && (twisted_ < 0 || i < twisted_);
     }
-    made.end = code.size();
-    if (twisted_ < 0) made.twisted = made.end;
-    plan_.routines.push_back(made);
-    products_.push_back(products);
+    code.push_back(Instruction::of(Op::end, kLast, kLast, 0));
+    routines_.push_back(made);
     drafts_.clear();
   }
 
   Slot operand(int id, int user) const {
-    if (id == kNone || (user > 0 && id == kFirstResult + user - 1)) return kLast;
+    if (user > 0 && id == kFirstResult + user - 1) return kLast;
     const int slot = id < kFirstResult ? id : drafts_[id - kFirstResult].target;
     const Draft* before = user > 0 ? &drafts_[user - 1] : nullptr;
     return before && before->target == slot && before->op != Op::copy_if ? kLast : slot;
@@ -203,7 +203,7 @@ class Writer {
 
   u64 products_per_phase_, spent_ = 0;
   Plan plan_;
-  std::vector<u64> products_;  // of each routine
+  std::vector<Routine> routines_;
   std::vector<Draft> drafts_;
   int twisted_ = -1;
 };
@@ -222,6 +222,7 @@ Plan plan_for(const limbench_request& request, u64 products_per_phase, u32 words
   Writer writer(products_per_phase);
   Operation::write(writer, request);
   Plan plan = writer.finish();
+  static_assert(Operation::kMostSlots <= kLast);
   require(plan.slots <= Operation::kMostSlots, "a plan has more slots than it declares");
   std::vector<u32> inputs;
   for (const u32 own : plan.input_words) inputs.push_back(own != 0 ? own : words);
