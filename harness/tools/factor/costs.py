@@ -58,7 +58,7 @@ class Costs:
 
     def seconds(self, bounds: Bounds) -> float:
         """For each curve of a full launch, on one unit."""
-        return products(bounds, self.ratio) / self._rates[1]
+        return products(bounds, self._rates[1] / self._rates[2]) / self._rates[1]
 
     def learn(self, stage: int, done: float, seconds: float) -> None:
         """From a full launch, which has `done` so many products."""
