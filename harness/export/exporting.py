@@ -4,7 +4,6 @@ import re
 import subprocess
 from array import array
 from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -52,10 +51,11 @@ def export(plan: Plan, output: Path) -> Exported:
         except VariantError:
             plan = replace(plan, standard=20)
             for_host, *for_gpu = programs(plan)
-        on_gpu = bool(device and for_gpu)
-        with gpu.reserved(device, alone=False) if on_gpu else nullcontext():
-            for program in [for_host, *for_gpu] if on_gpu else [for_host]:
-                _run(plan, program, checked)
+        _run(plan, for_host, checked)
+        on_gpu = False
+        if device and for_gpu:
+            with gpu.reserved(device, alone=False):
+                on_gpu = "gpu: 0 of" in _run(plan, for_gpu[0], checked)
     return Exported(plan, directory.write(output, files.render(plan, kept)), len(checked), on_gpu)
 
 
@@ -94,7 +94,8 @@ def _compiled(plan: Plan, texts: Mapping[str, str], work: Path, cuda: bool) -> P
     raise does_not_compile(plan.design.configuration.label, done.stderr)
 
 
-def _run(plan: Plan, program: Path, checked: Sequence[Case]) -> None:
+def _run(plan: Plan, program: Path, checked: Sequence[Case]) -> str:
+    """What the test program prints, if it finds nothing wrong."""
     layout, file = plan.layout, program.with_name("cases")
     file.write_bytes(array("I", (word for case in checked for word in layout.words(case))))
     title = f"{plan.design.configuration.label} on {plan.params.name}"
@@ -108,3 +109,4 @@ def _run(plan: Plan, program: Path, checked: Sequence[Case]) -> None:
     if done.returncode != 0:
         detail = done.stdout.strip() or f"its test ends with the status {done.returncode}"
         raise VariantError(Status.CRASHED, f"{title} is not exported: {detail}")
+    return done.stdout
