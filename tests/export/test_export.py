@@ -19,6 +19,7 @@ from limbench.harness.measure import tasks
 from limbench.harness.operations.named import resolve
 from limbench.harness.sass import counts
 from limbench.harness.selection import best
+from limbench.harness.store import NO_GPU
 from limbench.harness.store.hardware import DEFAULT_ARCH
 from limbench.harness.support.errors import Status, UsageError, VariantError
 from limbench.tasks import export as suite
@@ -198,10 +199,11 @@ def test_hybrid_passes_over_what_needs_a_team(params, arch, label):
 
 
 @pytest.mark.slow
-def test_best_passes_over_what_needs_a_team(tmp_path):
-    known = best.select("best:gpu=h200", copy_runs(tmp_path / "results"))
+def test_best_passes_over_what_needs_a_team(workdir, capsys):
+    known = best.Best(copy_runs(workdir / "results", "h100*"), NO_GPU)
     design = command.choose(known, resolve("rand512"), DEFAULT_ARCH)
     assert design.configuration.label in ("paired:lanes=1", "hybrid:design=paired")
+    assert "hybrid chooses" not in capsys.readouterr().err
 
 
 @pytest.mark.slow
