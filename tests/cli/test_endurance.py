@@ -126,7 +126,8 @@ def test_eval_takes_linear_time_and_constant_memory(workdir):
         return usage.ru_utime + usage.ru_stime, int(re.search(r"VmHWM:\s*(\d+)", status)[1])
 
     limbench("build", "sos", "--params", "p256", "--binding", "run", "--backend", "host")
-    (short, little), (long, much) = cost(100_000), cost(1_000_000)
-    print(f"100,000 rows: {short:.1f} s, {little} KiB; a million: {long:.1f} s, {much} KiB")
-    assert long < 15 * short
+    # It reads several blocks ahead, so its memory levels off only at about 500,000 rows.
+    (short, little), (long, much) = cost(500_000), cost(2_000_000)
+    print(f"500,000 rows: {short:.1f} s, {little} KiB; two million: {long:.1f} s, {much} KiB")
+    assert long < 6 * short
     assert much < 1.25 * little
