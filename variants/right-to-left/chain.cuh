@@ -53,7 +53,7 @@ static_assert(kRoot == kPowers + 1, "the root's steps fill the chain exactly");
 
 // Takes x in the chain's first slot. Leaves the root of g, or of -g if g has none, in kRoot.
 LIMBENCH_DEVICE void run_chain(const RootChain& root) {
-  enum : Slot { kU = kChainWorkspace, kV, kUU, kUV, kVV, kXY, kZY, k8U, k8UU, k8UV, kSlope };
+  enum : Slot { kU = kChainWorkspace, kV, kUU, kUV, kVV, kXY, kZY, k8U, k8UU, k8UV, k2U6V };
   constexpr Slot kSquare = kUU, kCube = kUV, kPoint = kChain, kNext = kChain + kPointSlots;
   const Multiplier lanes;
   lanes.multiply(lanes.own({{kSquare, kPoint + kX, kPoint + kX}, {kPoint + kZ, kOne, kOne}}));
@@ -74,10 +74,10 @@ LIMBENCH_DEVICE void run_chain(const RootChain& root) {
                                    {k8U, {{8, kU}}},
                                    {k8UU, {{8, kUU}}},
                                    {k8UV, {{8, kUV}}},
-                                   {kSlope, {{2, kU}, {-6, kV}}}});
+                                   {k2U6V, {{2, kU}, {-6, kV}}}});
   const Product second = lanes.own({{kU, kNext + kY, kNext + kY},
                                     {kV, k8UU, k8UV},
-                                    {kNext + kX, kXY, kSlope},
+                                    {kNext + kX, kXY, k2U6V},
                                     {kNext + kZ, kZY, k8U}});
   // The slots of a point move on with the chain.
   const auto stride = [](Slot slot) { return ptx::kept(slot >= kChain ? kPointSlots : 0); };

@@ -29,7 +29,7 @@ enum : Slot {
   kBeta,
   kP,
   kN,
-  kThreeB,
+  kThreeB,  // of weight 3
   kConstants,
 
   // The doubling warp's. kG is g = x^3 + b.
@@ -42,8 +42,8 @@ enum : Slot {
 
   // The adding warps'.
   kSums = kChain + (kDoublings + 1) * kPointSlots,
-  kScalars = kSums + (kWarps - 1) * kSumSlots,
-  kEntries = kScalars + 3,  // of the generator's table, one from each window
+  kScalars = kSums + (kWarps - 1) * kSumSlots,  // u, v and their divisor
+  kEntries = kScalars + 3,                      // of the generator's table, one from each window
   kResult = kEntries + kWindows * kPointSlots,
   kSlots = kResult + kPointSlots,
 };

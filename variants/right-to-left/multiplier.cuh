@@ -1,7 +1,6 @@
 // Six products at a time modulo p = 2^256 - 2^32 - 977, on one warp, with five lanes to each.
 //
-// Operands and results lie in shared memory. Sums do not carry, so they cost far less than
-// products.
+// Operands and results lie in shared memory. A sum does not carry, so it costs little.
 //
 // Ranges. Limb i of a product is at most limb_bound(i) in size, as is that of any Number::of. A
 // sum's weight is how many times that bound it may reach. An operand's may be up to 12, and the two
@@ -38,7 +37,8 @@ struct Product {
 };
 
 // A step is up to six sums, or up to six products. Each group of lanes picks its own once, and can
-// then take the step many times. No target may be an operand in the same step.
+// then take the step many times. No target may be an operand in the same step. The whole warp makes
+// every call.
 class Multiplier {
  public:
   // Three groups lie in each half of the warp, since shared memory serves pairs by halves. The
@@ -177,6 +177,7 @@ class Multiplier {
                        ((top & ((1 << top_bits_) - 1)) << 16) + carry * (last ? 64 : 0);
     const Pair near{from(below_, third & kLimbMask), from(below_, fourth)};
 
+    // What comes to the first lane from two below is a multiple of 2^256, and needs a carry.
     const i32 landed = far * (lane_ == 0 ? 977 : 1) + kRadix / 2;
     const Pair own{static_cast<i32>(first & kLimbMask) + (landed & kLimbMask) - 3 * kRadix / 2,
                    static_cast<i32>(second & ((1 << odd_bits_) - 1)) + (landed >> kLimbBits) +

@@ -5,7 +5,7 @@
 //                  Costello and Batina 2016; and the endomorphism and the table of `jacobian`.
 // Representation:  ten signed limbs of 26 bits, in shared memory; projective points.
 // Ranges:          any input. No pair of points is a special case.
-// Cost:            266 products one after another, a dozen more to add up, and one division.
+// Cost:            266 products one after another, eight more around them, and one division.
 //                  docs/right-to-left.md derives it.
 // Timing:          it depends on the inputs, all of which are public.
 //

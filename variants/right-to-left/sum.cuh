@@ -8,7 +8,8 @@
 
 namespace limbench::right_to_left {
 
-// The points are (X / y : Y : Z / y), for a y whose square is in slot g. With y = 1 they are plain.
+// The slots of 3g and 3gb, where points are (X / y : Y : Z / y) and g = y^2. With g = 1 they are
+// plain.
 struct Twist {
   Slot three_g, three_g_b;
 };
