@@ -13,25 +13,7 @@
 #include "formulas.cuh"
 #include "glv.cuh"
 #include "limbench/ptx/lockstep.cuh"
-
-#ifndef T_GLOBAL
-#define T_GLOBAL 0
-#endif
-#ifndef T_INLINE
-#define T_INLINE 0
-#endif
-#ifndef T_PREFETCH
-#define T_PREFETCH 0
-#endif
-#ifndef T_LOCK
-#define T_LOCK 1
-#endif
-#ifndef T_THREADS
-#define T_THREADS 512
-#endif
-#ifndef T_EARLY
-#define T_EARLY 0
-#endif
+#include "limbench/ptx/prefetch.cuh"
 
 namespace limbench::jacobian::eisenstein {
 
@@ -49,37 +31,40 @@ LIMBENCH_ANYWHERE constexpr bool flips_before(int entry) { return entry == 5 || 
 
 // It stands for +-w^turns times an entry, or for 0.
 struct Digit {
-  u8 entry : 4, turns : 2, negative : 1, nonzero : 1;
-};
+  static constexpr u8 kNegative = 0x40, kNonzero = 0x80;
+  u8 code;
 
-// The digit of each residue a + b w, with a and b in [0, 8).
-struct Residues {
-  struct alignas(4) Residue {
-    Digit digit;
-    signed char a, b;  // the digit's own coordinates
-  } of[8][8] = {};
-
-  constexpr Residues() {
-    const auto turn = [](int& a, int& b) { b = std::exchange(a, -b) - b; };
-    const auto enter = [&](int entry, int a, int b) {
-      for (int turns = 0; turns < 3; ++turns, turn(a, b)) {
-        for (const int sign : {1, -1}) {
-          of[sign * a & 7][sign * b & 7] = {Digit(entry, turns, sign < 0, true),
-                                            static_cast<signed char>(sign * a),
-                                            static_cast<signed char>(sign * b)};
-        }
-      }
-    };
-    int a = 2, b = 0, step_a = 1, step_b = 0;
-    enter(1, a, b);
-    for (int entry = 2; entry < kEntries; ++entry) {
-      for (int i = 0; i < turns_before(entry); ++i) turn(step_a, step_b);
-      if (flips_before(entry)) step_a = -step_a, step_b = -step_b;
-      enter(entry, a += step_a, b += step_b);
-    }
-    enter(0, step_a, step_b);
+  static constexpr Digit of(int entry, int turns, bool negative) {
+    return {static_cast<u8>(entry | turns << 4 | negative * kNegative | kNonzero)};
   }
+
+  LIMBENCH_DEVICE int entry() const { return code % 16; }
+  LIMBENCH_DEVICE int turns() const { return code / 16 % 4; }
+  LIMBENCH_DEVICE bool negative() const { return code & kNegative; }
+  LIMBENCH_DEVICE bool nonzero() const { return code & kNonzero; }
 };
+
+// Word 8a + b is for the residue a + b w. Its bytes are the digit's code, and the digit's own two
+// coordinates.
+LIMBENCH_ANYWHERE constexpr Limbs<64> digits_by_residue() {
+  Limbs<64> table{};
+  const auto turn = [](int& a, int& b) { b = std::exchange(a, -b) - b; };
+  const auto enter = [&](int entry, int a, int b) {
+    for (int unit = 0; unit < 6; ++unit, turn(a, b), a = -a, b = -b) {
+      table[8 * (a & 7) + (b & 7)] =
+          Digit::of(entry, unit % 3, unit % 2).code | (a & 0xff) << 8 | (b & 0xff) << 16;
+    }
+  };
+  int a = 2, b = 0, step_a = 1, step_b = 0;
+  enter(1, a, b);
+  for (int entry = 2; entry < kEntries; ++entry) {
+    for (int i = 0; i < turns_before(entry); ++i) turn(step_a, step_b);
+    if (flips_before(entry)) step_a = -step_a, step_b = -step_b;
+    enter(entry, a += step_a, b += step_b);
+  }
+  enter(0, step_a, step_b);
+  return table;
+}
 
 // The digits of a k whose absolute value is at most sqrt(3 n) / 2, for an n of OrderBits bits.
 //
@@ -94,19 +79,21 @@ struct Digits {
   // The coordinates are in two's complement.
   template <int H>
   LIMBENCH_DEVICE explicit Digits(Limbs<H> (&k)[2]) {
-    static constexpr Residues kResidues;
+    // nvcc 13.0 silently leaves zeros in such a table if only its default constructor fills it.
+    static constexpr Limbs<64> kTable = digits_by_residue();
     int carry_a = 0, carry_b = 0;
 #pragma unroll 1
     for (int i = 0; i < kCount; ++i) {
       const int a = take_three_bits(k[0]) + carry_a, b = take_three_bits(k[1]) + carry_b;
-      const auto residue = kResidues.of[a & 7][b & 7];
-      at[i] = residue.digit;
-      carry_a = (a - residue.a) >> 3, carry_b = (b - residue.b) >> 3;
+      const u32 word = kTable[8 * (a & 7) + (b & 7)];
+      at[i].code = word;
+      carry_a = (a - static_cast<std::int8_t>(word >> 8)) >> 3;
+      carry_b = (b - static_cast<std::int8_t>(word >> 16)) >> 3;
     }
     const i32 left_a = k[0][0] + carry_a, left_b = k[1][0] + carry_b;
     if (left_a != 0 || left_b != 0) {
-      LIMBENCH_ASSERT(at[kCount - 1].entry == 3);
-      at[kCount - 1].negative ^= 1;
+      LIMBENCH_ASSERT(at[kCount - 1].entry() == 3);
+      at[kCount - 1].code ^= Digit::kNegative;
     }
   }
 
@@ -122,6 +109,9 @@ struct Digits {
 };
 
 // The digits' multiples of a point, as affine points of an isomorphic curve: see OddMultiples.
+//
+// It lies in the job's scratch memory. Local memory interleaves the words of a warp's threads, so
+// threads that want different entries would fetch about six times the bytes that they use.
 template <class Curve>
 struct Table {
   using Affine = typename Curve::Point;
@@ -130,12 +120,15 @@ struct Table {
   struct Entry {
     ops::TableEntry<Element> x[3], y;
   } entries[kEntries];
-  ops::TableEntry<Element> z;  // it leads back from that curve
+  // It leads back from that curve. The padding keeps each element in whole sectors of 32 bytes.
+  struct alignas(32) {
+    Element value;
+  } z;
 
   // An entry costs 9M + 3S.
-  template <class Inner>
-  LIMBENCH_DEVICE void fill(const Formulas<Curve>& group, const Inner& inner, const Affine& point,
+  LIMBENCH_DEVICE void fill(const Formulas<Curve>& group, const Affine& point,
                             const Element& beta) {
+    const auto inner = group.inlined();
     const auto& field = inner.field;
     const Jacobian<Curve> doubled = group.twice(group.lift(point));
     Affine last{doubled.x, doubled.y}, step = scale<Curve>(group.field, point, doubled.z);
@@ -165,8 +158,14 @@ struct Table {
 
   template <class Group>
   LIMBENCH_DEVICE Affine get(const Group& group, Digit digit) const {
-    const Entry& entry = entries[digit.entry];
-    return group.negate_if(digit.negative, {entry.x[digit.turns].value, entry.y.value});
+    // Copied whole, so that the loads are wide.
+    const auto x = entries[digit.entry()].x[digit.turns()], y = entries[digit.entry()].y;
+    return group.negate_if(digit.negative(), {x.value, y.value});
+  }
+
+  LIMBENCH_DEVICE void prefetch(Digit digit) const {
+    ptx::prefetch(&entries[digit.entry()].x[digit.turns()]);
+    ptx::prefetch(&entries[digit.entry()].y);
   }
 
  private:
@@ -188,39 +187,25 @@ LIMBENCH_DEVICE Jacobian<Curve> multiply(const Formulas<Curve>& group,
   using Group = Lanes<Curve::kLanes>;
   const auto& field = group.field;
   const auto inner = group.inlined();
-#if T_INLINE
-  table.fill(group, inner, point, field.load(beta));
-#else
-  table.fill(group, group, point, field.load(beta));
-#endif
+  table.fill(group, point, field.load(beta));
 
   // The sum means nothing until a digit is not 0.
   Jacobian<Curve> sum = group.lift(table.get(inner, digits[Count - 1]));
-  bool started = digits[Count - 1].nonzero;
+  bool started = digits[Count - 1].nonzero();
 #pragma unroll 1
   for (int i = Count - 2; i >= 0; --i) {
-    if (T_LOCK == 1) ptx::lockstep();
+    ptx::lockstep();
     const Digit digit = digits[i];
-#if T_PREFETCH && defined(__CUDACC__)
-    asm volatile("prefetch.L1 [%0];" : : "l"(&table.entries[digit.entry].x[digit.turns]));
-    asm volatile("prefetch.L1 [%0];" : : "l"(&table.entries[digit.entry].y));
-#endif
-#if T_EARLY
-    const auto q = table.get(inner, digit);
-#endif
+    table.prefetch(digit);
 #pragma unroll 1
-    for (int bit = 0; bit < 3; ++bit) sum = inner.twice(sum);
-    if (T_LOCK == 2) ptx::lockstep();
-    if (Group::anyone_needs(digit.nonzero)) {
-#if T_EARLY
-      sum = group.select(digit.nonzero, inner.add(sum, q), sum);
-#else
-      sum = group.select(digit.nonzero, inner.add(sum, table.get(inner, digit)), sum);
-#endif
+    for (int bit = 0; bit < 3; ++bit) sum = inner.template twice<true>(sum);
+    if (Group::anyone_needs(digit.nonzero())) {
+      const auto next = inner.template add<true>(sum, table.get(inner, digit));
+      sum = group.select(digit.nonzero(), next, sum);
     }
     if (Group::anyone_needs(!started)) {
       sum = group.select(started, sum, group.lift(table.get(inner, digits[i])));
-      started |= digit.nonzero;
+      started |= digit.nonzero();
     }
   }
   sum.z = field.select(started, field.mul(sum.z, table.z.value), field.sub(sum.z, sum.z));

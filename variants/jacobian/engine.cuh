@@ -122,7 +122,6 @@ struct UnknownPointKernel : PointKernel<Curve> {
 
 template <class Curve>
 struct EisensteinKernel : PointKernel<Curve> {
-  static constexpr int kMaxBlockThreads = T_THREADS;
   using Table = eisenstein::Table<Curve>;
   const u32* scalars;
   curves::Points<Curve> points;
@@ -134,11 +133,7 @@ struct EisensteinKernel : PointKernel<Curve> {
     typename EndomorphismOf<Curve>::Half halves[2];
     glv.template reduce<true>(this->scalar(scalars), halves);
     const eisenstein::Digits<Curve::kScalarBits> digits(halves);
-#if T_GLOBAL
     Table& table = tables[this->row().target];
-#else
-    Table table;
-#endif
     this->results[this->row().target] = eisenstein::multiply(
         Formulas<Curve>(this->curve), points[this->row().source], digits.at, glv.beta.limb, table);
   }
@@ -201,8 +196,8 @@ class Engine {
                                                 : "SumKernel";
     limbench_kernel kernel = kernel_info<PointKernel<Curve>>(symbol, 0);
     kernel.table_bytes = work.multiplies_base ? Base::Table::kBytes : 0;
-    if (kEisenstein) kernel.max_block_threads = T_THREADS;
     kernel.scratch_bytes = (1 + work.combines) * Curve::kLanes * sizeof(Jacobian<Curve>);
+    if (kEisenstein) kernel.scratch_bytes += Curve::kLanes * sizeof(eisenstein::Table<Curve>);
     return kernel;
   }
 
@@ -211,8 +206,7 @@ class Engine {
       : curve_(curve), results_{memory.rows<Jacobian<Curve>>(Curve::kLanes)} {
     if constexpr (Work.multiplies_base) table_ = Base::Table::of(curve);
     if constexpr (Work.combines) of_generator_ = {memory.rows<Jacobian<Curve>>(Curve::kLanes)};
-    if constexpr (kEisenstein && T_GLOBAL)
-      tables_ = {memory.rows<eisenstein::Table<Curve>>(Curve::kLanes)};
+    if constexpr (kEisenstein) tables_ = {memory.rows<eisenstein::Table<Curve>>(Curve::kLanes)};
     constexpr bool kSplits = Settings::kMethod == Method::glv || kEisenstein;
     if constexpr (kSplits ||
                   (Curve::kHasCofactor && Curve::kHasEndomorphism && Curve::kLargeOrder)) {

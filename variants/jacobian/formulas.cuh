@@ -25,7 +25,15 @@ LIMBENCH_DEVICE typename Curve::Point scale(const Field& field, const typename C
   return {field.mul(q.x, square), field.mul(q.y, field.mul(square, factor))};
 }
 
-// With Inline, for an inner loop: see curves/arithmetic.cuh.
+// A field that reduces a b - c d, and a b - c^2, only once.
+template <class F>
+concept ReducesLazily = requires(const F field, const typename F::Element x) {
+  field.mul_less(x, x, x, x);
+  field.mul_less(x, x, x);
+};
+
+// With Inline, for an inner loop: see curves/arithmetic.cuh. A doubling or addition that is Lazy
+// spares its Y a reduction where the field can, and needs more registers for it.
 template <class Curve, bool Inline = false>
 class Formulas {
  public:
@@ -59,6 +67,7 @@ class Formulas {
   }
 
   // Right for every point. 3M + 4S if a = 0, 4M + 4S if a = -3, and else 4M + 6S.
+  template <bool Lazy = false>
   LIMBENCH_DEVICE Point twice(const Point& p) const {
     if constexpr (Tuning<Curve>::kTradesProducts) {
       // The next case, with Y and Z negated.
@@ -70,6 +79,10 @@ class Formulas {
       // The usual result, with its Z halved.
       const Element slope = tangent(p), yy = field.sqr(p.y), s = field.mul(p.x, yy);
       const Element x = field.sub(field.sub(field.sqr(slope), s), s);
+      if constexpr (Lazy && ReducesLazily<Field>) {
+        const Element z = field.mul(p.y, p.z);
+        return {x, field.mul_less(slope, field.sub(s, x), yy), z};
+      }
       return {x, field.sub(field.mul(slope, field.sub(s, x)), field.sqr(yy)), field.mul(p.y, p.z)};
     } else {
       const Element slope = tangent(p), y2 = field.twice(p.y), yy2 = field.twice(field.sqr(p.y));
@@ -82,6 +95,7 @@ class Formulas {
 
   // 8M + 3S. Opposite points give Z = 0, as they should. But so do equal points, with X = 0, and so
   // does an infinite p: see `mended`.
+  template <bool Lazy = false>
   LIMBENCH_DEVICE Point add(const Point& p, const Affine& q) const {
     if constexpr (Tuning<Curve>::kTradesProducts) {
       // The other case, with Y and Z negated.
@@ -91,6 +105,13 @@ class Formulas {
       const Element cube = field.mul(square, run), moved = field.mul(p.x, square);
       const Element x = field.sub(field.sub(field.sub(field.sqr(rise), cube), moved), moved);
       return {x, field.sub(field.mul(p.y, cube), field.mul(rise, field.sub(moved, x))), z};
+    } else if constexpr (Lazy && ReducesLazily<Field>) {
+      const Affine scaled = scale<Curve>(field, q, p.z);
+      const Element run = field.sub(scaled.x, p.x), rise = field.sub(scaled.y, p.y);
+      const Element z = field.mul(p.z, run), square = field.sqr(run);
+      const Element cube = field.mul(square, run), moved = field.mul(p.x, square);
+      const Element x = field.sub(field.sub(field.sub(field.sqr(rise), cube), moved), moved);
+      return {x, field.mul_less(rise, field.sub(moved, x), p.y, cube), z};
     } else {
       const Affine scaled = scale<Curve>(field, q, p.z);
       const Element run = field.sub(scaled.x, p.x);

@@ -90,7 +90,29 @@ class SignedField : public ComparingField<Config> {
     }
   }
 
+  // Beyond the field concept: a b - c d and a b - c^2, with one reduction.
+  LIMBENCH_DEVICE Element mul_less(const Element& a, const Element& b, const Element& c,
+                                   const Element& d) const
+    requires(!Reduction<Config>::kMontgomery)
+  {
+    return difference(Base::wide_mul(a, b), Base::wide_mul(c, d));
+  }
+
+  LIMBENCH_DEVICE Element mul_less(const Element& a, const Element& b, const Element& c) const
+    requires(!Reduction<Config>::kMontgomery)
+  {
+    return difference(Base::wide_mul(a, b), square<false>(c));
+  }
+
  private:
+  // Of two products. Adding p R brings a negative one into the reduction's range.
+  LIMBENCH_DEVICE static Element difference(const Limbs<16>& first, const Limbs<16>& second) {
+    Limbs<16> wide = sub_cc(first, second);
+    const u32 sign = ptx::subc(0, 0);
+    add_if_negative(wide.slice<8>(8), sign, Config::modulus()).write(wide.limb + 8);
+    return checked(Reduction<Config>::reduce(wide, {Config::modulus()}));
+  }
+
   LIMBENCH_DEVICE static Element reduced(const Limbs<16>& plus_radix) {
     return checked(Reduction<Config>::template reduce<true>(plus_radix, {Config::modulus()}));
   }
