@@ -1,16 +1,19 @@
 """The application's speed against the size of its blocks."""
 
+from typing import Any
+
 import pandas as pd
 
-from limbench.analysis.plotting import marks, page, style
+from limbench.analysis.plotting import labels, marks, page, style
 from limbench.analysis.plotting.page import Plot
 from limbench.analysis.query.dataset import Dataset
-from limbench.analysis.query.plan import Options
+from limbench.analysis.query.plan import Look, Options
 from limbench.analysis.query.selection import select
 from limbench.analysis.runs.stored import records
 from limbench.analysis.tables import speeds
 
 _AXES = {"ops_per_s": "transactions per second", "latency_s": "time for the block"}
+_WHOLE = ", whole"
 
 
 def figure(data: Dataset, options: Options) -> Plot:
@@ -22,21 +25,22 @@ def figure(data: Dataset, options: Options) -> Plot:
     frame = frame.drop(columns=["source_hash", "code"]).sort_values(
         ["op", "params", "variant", "block"]
     )
+    frame = frame.assign(name=[speeds.family_of(row) + _way(row) for row in records(frame)])
+    frame = labels.arranged(frame, Look.of(options))
     groups = [panel for _, panel in frame.groupby(["op", "params"])]
     drawing, panels = page.panels([1.9] * len(groups))
     for axes, panel in zip(panels, groups, strict=True):
-        for place, (_, points) in enumerate(panel.groupby(["variant", "binding", "threads"])):
+        lines = panel.groupby(["variant", "binding", "threads"], sort=False)
+        for place, (_, points) in enumerate(lines):
             first = records(points)[0]
-            whole = first["device"] == "gpu" and first["threads"] == 1
-            divided = "" if first["device"] == "cpu" else ", whole" if whole else ", in pieces"
             colour = style.colour_of(first)
             axes.plot(
                 points["block"].to_numpy(),
                 points[y].to_numpy(),
-                label=speeds.family_of(first) + speeds.STALE * first["stale"] + divided,
+                label=labels.marked([first])[0],
                 color=colour,
                 marker=style.marker(place),
-                linestyle="--" if whole else "-",
+                linestyle="--" if _way(first) == _WHOLE else "-",
             )
             ends = points[["latency_low_s", "latency_high_s"]].to_numpy(float).T
             ends = ends if y == "latency_s" else points["block"].to_numpy() / ends
@@ -44,3 +48,7 @@ def figure(data: Dataset, options: Options) -> Plot:
         marks.log_scales(axes, "transactions in the block", y, list(panel["block"]))
         axes.set(ylabel=_AXES[y], title=marks.problem_of(first))
     return drawing, frame
+
+
+def _way(row: Any) -> str:
+    return "" if row["device"] == "cpu" else _WHOLE if row["threads"] == 1 else ", in pieces"

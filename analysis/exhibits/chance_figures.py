@@ -5,11 +5,12 @@ from typing import Any
 import pandas as pd
 from matplotlib.ticker import FuncFormatter, NullLocator
 
-from limbench.analysis.plotting import marks, page, style
+from limbench.analysis.plotting import labels, marks, page, style
 from limbench.analysis.plotting.page import Plot
 from limbench.analysis.query.dataset import Dataset
-from limbench.analysis.query.plan import Options
+from limbench.analysis.query.plan import Look, Options
 from limbench.analysis.query.selection import select
+from limbench.analysis.runs.stored import records
 
 _COLUMNS = ["by", "digits", "b1", "b2", "curves", "primes", "finds", "stale", "run"]
 _CHANCES = ["chance", "chance_low", "chance_high", "predicted_chance"]
@@ -21,14 +22,14 @@ def figure(data: Dataset, options: Options) -> Plot:
     if (frame := frame.dropna(subset="chance")).empty:
         return None, frame
     drawing, (chances, ratios) = page.panels([2, 0.9])
-    series = frame.sort_values("b1").groupby(["by", "digits"], sort=False)
-    for place, ((by, digits), points) in enumerate(series):
+    names = [f"{row['by']}, {row['digits']:.0f} digits" for row in records(frame)]
+    frame = labels.arranged(frame.assign(name=names).sort_values("b1"), Look.of(options))
+    for place, (label, points) in enumerate(frame.groupby("label", sort=False)):
         b1, colour = points["b1"].to_numpy(float), style.series(2 + place)
         measured, low, high, predicted = points[_CHANCES].to_numpy(float).T
         mark: dict[str, Any] = {"color": colour, "marker": style.marker(place), "linestyle": "none"}
         chances.plot(b1, predicted, "_--", color=colour, markersize=9, lw=0.6)
         # A count of 0 has no place on this scale, and shows by its interval alone.
-        label = f"{by}, {digits:.0f} digits"
         chances.plot(b1[measured > 0], measured[measured > 0], label=label, **mark)
         chances.vlines(b1, low, high, color=colour, lw=0.5)
         aside = b1 * 1.07 ** (place - 1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from limbench.analysis.exhibits import (
     block_figures,
@@ -15,12 +16,15 @@ from limbench.analysis.exhibits import (
     task_figures,
     trade_off,
 )
-from limbench.analysis.plotting import page
+from limbench.analysis.plotting import labels, page
 from limbench.analysis.query.dataset import Dataset
-from limbench.analysis.query.plan import Exhibit, Options
+from limbench.analysis.query.plan import Exhibit, Look, Options
+from limbench.analysis.query.selection import is_of, titled
 from limbench.analysis.runs.stored import records
 from limbench.harness import store
+from limbench.harness.catalog import lookup
 from limbench.harness.support import paths
+from limbench.harness.support.errors import unknown
 
 _KINDS: dict[str, Callable[[Dataset, Options], page.Plot]] = {
     "standings": standings.figure,
@@ -41,11 +45,29 @@ _KINDS: dict[str, Callable[[Dataset, Options], page.Plot]] = {
 
 def write(exhibit: Exhibit, data: Dataset, results: Path) -> None:
     figure, frame = _KINDS[exhibit.kind.text(_KINDS)](data, exhibit.options)
-    rows, files = records(frame), exhibit.files(results)
+    rows, files, look = records(frame), exhibit.files(results), Look.of(exhibit.options)
     if figure is None:
         figure, said = page.panels([])[0], [notes.absence(data, exhibit.options)]
+        look = Look(width=look.width)
     else:
+        _require_known(look, rows, data)
         has_bars = any(axes.containers for axes in figure.axes)
         said = [*notes.circumstances(rows, data, has_bars=has_bars), *notes.remarks(exhibit, data)]
-    page.save(figure, files, " ".join(said))
+    page.save(figure, files, " ".join(said), look)
     paths.write_text(files["csv"], store.csv_text(rows, list(frame.columns)))
+
+
+def _require_known(look: Look, rows: list[Any], data: Dataset) -> None:
+    """A name that the figure lacks is a mistake, unless it is of what may yet be measured."""
+    titles = dict(titled(look.options, "timing")) if "rows" in look.options else {}
+    asked = look.options["variant"].texts() if "variant" in look.options else ()
+    for option, keys in (("labels", look.labels), ("order", look.order)):
+        for key in keys:
+            if not (
+                any(labels.means(key, row) for row in rows)
+                or key in (*asked, *titles)
+                or any(is_of(row["variant"], key) for row in data.history)
+                or key in lookup.directories()
+            ):
+                names = dict.fromkeys(row["name"] for row in rows)
+                raise look.error(option, unknown("name", key, names))

@@ -2,26 +2,28 @@
 
 import pandas as pd
 
-from limbench.analysis.plotting import marks, page, style
+from limbench.analysis.plotting import labels, marks, page, style
 from limbench.analysis.plotting.page import Plot
 from limbench.analysis.query import across_gpus
 from limbench.analysis.query.dataset import Dataset
-from limbench.analysis.query.plan import Options
+from limbench.analysis.query.plan import Look, Options
+from limbench.analysis.runs.stored import records
 from limbench.analysis.tables import speeds, units
 
-_COLUMNS = ["title", *marks.CSV_COLUMNS, "source_hash", "share_of_fastest"]
+_COLUMNS = ["name", *marks.CSV_COLUMNS, "source_hash", "share_of_fastest"]
 
 
 def figure(data: Dataset, options: Options) -> Plot:
     """A bar for each GPU, scaled so that the fastest on each problem is 1."""
-    found = across_gpus.groups(data, options)
-    rows = [row for group in found for row in group]
-    frame = pd.DataFrame(rows, columns=_COLUMNS)
+    rows = [{**r, "name": r["title"]} for group in across_gpus.groups(data, options) for r in group]
+    frame = labels.arranged(pd.DataFrame(rows, columns=_COLUMNS), Look.of(options))
     if not rows:
         return None, frame
+    found = [records(group) for _, group in frame.groupby("name", sort=False)]
     gpus = sorted(set(frame["gpu"]))
     drawn, (axes,) = page.panels([len(found) * (0.1 * len(gpus) + 0.07) + 0.05])
     height = 1 / (len(gpus) + 0.7)
+    ends = []
     for order, gpu in enumerate(gpus):
         # A GPU has the same place in every group, which stays empty if it lacks that problem.
         own = {
@@ -32,11 +34,14 @@ def figure(data: Dataset, options: Options) -> Plot:
         }
         scale = [row["ops_per_s"] / row["share_of_fastest"] for row in own.values()]
         colour, name = style.series(order), gpu.removeprefix("NVIDIA ")
-        ends = marks.bars(axes, [*own.values()], [*own], scale, height, color=colour, label=name)
-        for (place, row), end in zip(own.items(), ends, strict=True):
+        own_ends = marks.bars(
+            axes, [*own.values()], [*own], scale, height, color=colour, label=name
+        )
+        ends += own_ends
+        for (place, row), end in zip(own.items(), own_ends, strict=True):
             variant = units.clipped(speeds.family_of(row), 12) + speeds.STALE * row["stale"]
             marks.label(axes, f"{units.rate(row['ops_per_s'])} {variant}", end, place, size=5)
-    marks.rows_axis(axes, [group[0]["title"] for group in found])
-    axes.set(xlim=(0, 1.55), xticks=[0, 0.25, 0.5, 0.75, 1])
-    axes.set_xlabel("throughput, as a share of the fastest GPU's")
+    marks.rows_axis(axes, [group[0]["label"] for group in found])
+    axes.set(xlim=(0, 1.02 * max(ends)), xticks=[0, 0.25, 0.5, 0.75, 1])
+    axes.set_xlabel("throughput / fastest GPU's")
     return drawn, frame

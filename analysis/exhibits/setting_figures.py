@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from limbench.analysis.plotting import marks, page
+from limbench.analysis.plotting import labels, marks, page
 from limbench.analysis.plotting.marks import AXES, CSV_COLUMNS
 from limbench.analysis.plotting.page import Plot
 from limbench.analysis.query.dataset import Dataset
-from limbench.analysis.query.plan import Options
+from limbench.analysis.query.plan import Look, Options
 from limbench.analysis.query.selection import fastest, order_for, titled
 from limbench.analysis.runs.stored import records
 from limbench.analysis.tables import speeds
@@ -31,11 +31,12 @@ def settings(data: Dataset, options: Options) -> Plot:
     }
     if not lines:
         return None, pd.DataFrame(columns=CSV_COLUMNS)
-    frame = pd.concat([points.assign(series=title) for title, points in lines.items()])
+    frame = pd.concat([points.assign(name=title) for title, points in lines.items()])
+    frame = labels.arranged(frame, Look.of(options))
     figure, (axes,) = page.panels([1.9])
-    for place, (title, points) in enumerate(lines.items()):
+    for place, (_, points) in enumerate(frame.groupby("name", sort=False)):
         # Settings of one variant share its colour.
-        marks.line(axes, points, x, y, title, place, _DASHES[place % len(_DASHES)])
+        marks.line(axes, points, x, y, place, _DASHES[place % len(_DASHES)])
     marks.log_scales(axes, _X_AXES[x], y, list(frame[x]))
     problems = {marks.problem_of(row) for row in records(frame)}
     axes.set_title(problems.pop() if len(problems) == 1 else ", ".join(frame["op"].unique()))

@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from limbench.analysis.plotting import marks, page
+from limbench.analysis.plotting import labels, marks, page, rows
 from limbench.analysis.plotting.marks import CSV_COLUMNS
 from limbench.analysis.plotting.page import Plot
 from limbench.analysis.query.dataset import Dataset
-from limbench.analysis.query.plan import Options
+from limbench.analysis.query.plan import Look, Options
 from limbench.analysis.query.selection import best, fastest, order_for, titled
 from limbench.analysis.runs.stored import records
 from limbench.analysis.tables import speeds
@@ -17,27 +17,29 @@ from limbench.harness.operations.ecm.params import bounds_of
 def bars(data: Dataset, options: Options) -> Plot:
     """A panel for each modulus, and in it a bar for each configuration in its faster binding."""
     frame = fastest(data.frame_of(options, CSV_COLUMNS), ["variant", "op", "params", "modulus"])
-    groups = [records(group) for _, group in frame.groupby(["op", "bits", "params"])]
-    if not groups:
+    if frame.empty:
         return None, frame
-    figure, panels = page.panels([0.125 * (len(rows) + 0.5) for rows in groups])
-    for axes, rows in zip(panels, groups, strict=True):
-        marks.bar_panel(axes, rows, speeds.labels_of(rows))
-    return figure, frame
+    figure, panels = rows.panels(frame, ["op", "bits", "params"], Look.of(options))
+    for axes, group in panels:
+        marks.bar_panel(axes, records(group))
+    return figure, pd.concat(group for _, group in panels)
 
 
 def steps(data: Dataset, options: Options) -> Plot:
     """Each of `rows` has a `title` and selectors, and is a bar if it was measured."""
-    rows = [
-        {**row, "step": title}
+    found = [
+        {**row, "name": title}
         for title, wanted in titled(options)
         if (row := best(data.rows(wanted)))
     ]
-    frame = pd.DataFrame(rows, columns=[*CSV_COLUMNS, "step"])
-    if not rows:
+    frame = labels.arranged(pd.DataFrame(found, columns=[*CSV_COLUMNS, "name"]), Look.of(options))
+    if not found:
         return None, frame
-    figure, (axes,) = page.panels([0.16 * (len(rows) + 0.5)])
-    marks.bar_panel(axes, rows, [row["step"] + speeds.STALE * row["stale"] for row in rows])
+    shown = records(frame)
+    figure, (axes,) = page.panels([1.25 * page.height_of(list(frame["label"]))])
+    marks.rows_axis(axes, labels.marked(shown))
+    marks.bar_panel(axes, shown)
+    axes.set_title(marks.problem_of(shown[0]))
     return figure, frame
 
 
@@ -49,21 +51,21 @@ def lines(data: Dataset, options: Options) -> Plot:
     frame = frame.assign(seconds=frame["batch"] / frame["ops_per_s"])
     if x == "b1":
         frame = frame.assign(b1=[bounds_of(named.resolve(name)).b1 for name in frame["params"]])
-    rows = records(frame)
-    names = [speeds.family_of(row) for row in rows]
+    frame = frame.assign(name=[speeds.family_of(row) for row in records(frame)])
     if x == "batch":
-        labels = speeds.labels_of([{**row, "stale": False} for row in rows])
-        names = [f"{label}, {row['params']}" for label, row in zip(labels, rows, strict=True)]
-    frame = fastest(frame.assign(series=names), ["series", "op", x], order_for(y))
-    frame = frame.dropna(subset=[x, y]).sort_values(["op", "series", x])
+        for _, panel in frame.groupby("op"):
+            frame.loc[panel.index, "name"] = labels.names_of(records(panel))
+    frame = fastest(frame, ["name", "op", x], order_for(y)).dropna(subset=[x, y])
+    frame = labels.arranged(frame.sort_values(["op", "name", x]), Look.of(options))
     if frame.empty:
         return None, frame
     figure, panels = page.panels([1.9] * frame["op"].nunique())
-    series = sorted(set(frame["series"]))
+    names = sorted(set(frame["name"]))
     for axes, (op, panel) in zip(panels, frame.groupby("op"), strict=True):
-        for name, points in panel.groupby("series"):
+        for name, points in panel.groupby("name", sort=False):
             dashes = ":" if points["origin"].iloc[0] == "peer" else "-"
-            marks.line(axes, points, x, y, str(name), series.index(name), dashes)
+            marks.line(axes, points, x, y, names.index(name), dashes)
         marks.log_scales(axes, x, y, list(panel[x]))
-        axes.set_title(str(op))
+        one_modulus = panel["params"].nunique() == 1
+        axes.set_title(marks.problem_of(records(panel)[0]) if one_modulus else str(op))
     return figure, frame

@@ -6,23 +6,21 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from limbench.analysis.models import roofline
-from limbench.analysis.plotting import marks, page, style
+from limbench.analysis.plotting import labels, marks, page, style
 from limbench.analysis.plotting.page import Plot
 from limbench.analysis.query.dataset import Dataset
-from limbench.analysis.query.plan import Options
+from limbench.analysis.query.plan import Look, Options
 from limbench.analysis.query.selection import select, titled
-from limbench.analysis.runs.stored import key_of
+from limbench.analysis.runs.stored import key_of, records
 from limbench.analysis.tables import speeds, units
 from limbench.harness.operations import named
 
 _COLUMNS = [
-    *("title", "variant", "op", "params", "binding", "modulus", "origin", "version", "device"),
+    *("name", "variant", "op", "params", "binding", "modulus", "origin", "version", "device"),
     *("gpu", "batch", "ops_per_s", "ci_low", "ci_high", "wall_ops_per_s", "constant_time"),
     *("verified", "stale", "run"),
 ]
 _BAR = 0.38
-_LETTERS_ACROSS = 55
-"""About how many letters of a label span the axis."""
 _OURS, _WALL = style.SERIES[0], style.SERIES[5]
 
 
@@ -31,28 +29,25 @@ def figure(data: Dataset, options: Options) -> Plot:
     standing = set(map(key_of, data.rows({})))
     measured = [row for row in data.history if key_of(row) in standing]
     groups = [
-        [{**row, "title": title} for row in group]
+        [{**row, "name": title} for row in group]
         for title, wanted in titled(options, "timing")
         if (group := _contest(data, measured, wanted))
     ]
     frame = pd.DataFrame([row for group in groups for row in group], columns=_COLUMNS)
+    frame = labels.arranged(frame, Look.of(options))
     if not groups:
         return None, frame
 
-    drawn, (axes,) = page.panels([0.25 * len(groups) + 0.1])
-    reach = max(
-        max(row["ops_per_s"], row["wall_ops_per_s"] or 0) / group[0]["ops_per_s"]
-        for group in groups
-        for row in group
-    )
-    # Beyond the longest bar come its label and then the column of ratios.
-    end = max(2.7, 1.55 * reach)
-    for place, group in enumerate(groups):
-        _draw(axes, place, group, end)
-        axes.text(end, place, _lead(group), ha="right", va="center_baseline")
-    marks.rows_axis(axes, [group[0]["title"] for group in groups])
-    axes.set(xlim=(0, end), xlabel="throughput, as a multiple of ours")
-    axes.set_title("ours / peer", loc="right", size=6, weight="normal", pad=1)
+    groups = [records(group) for _, group in frame.groupby("name", sort=False)]
+    titles = [group[0]["label"] for group in groups]
+    drawn, (axes,) = page.panels([page.height_of(titles)])
+    ends = [_draw(axes, place, group) for place, group in enumerate(groups)]
+    marks.rows_axis(axes, titles)
+    rates = [units.rate(ours["ops_per_s"]) + speeds.STALE * ours["stale"] for ours, *_ in groups]
+    marks.column(axes, "ours", rates, 32, "right")
+    marks.column(axes, "lead", list(map(_lead, groups)), 55, "right")
+    marks.column(axes, "over", list(map(_peer, groups)), 58, "left")
+    axes.set(xlim=(0, 1.03 * max(ends)), xlabel="throughput / ours")
     return drawn, frame
 
 
@@ -95,28 +90,26 @@ def _wall(data: Dataset, row: Any) -> float | None:
 
 def _lead(group: list[Any]) -> str:
     ours, *peers = (row["ops_per_s"] for row in group)
-    return units.digits(ours / peers[0] if peers else None)
+    return f"{units.digits(ours / peers[0])}\u00d7" if peers else units.ABSENT
 
 
-def _draw(axes: Axes, place: int, group: list[Any], end: float) -> None:
+def _peer(group: list[Any]) -> str:
+    return "".join(
+        units.clipped(row["variant"].partition(":")[0], 10) + " (CPU)" * (row["device"] == "cpu")
+        for row in group[1:]
+    )
+
+
+def _draw(axes: Axes, place: int, group: list[Any]) -> float:
+    """Returns how far it reaches."""
     unit, limit = group[0]["ops_per_s"], group[0]["wall_ops_per_s"]
+    ends = []
     for row, y in zip(group, (place - _BAR / 2, place + _BAR / 2), strict=False):
         own = row["origin"] == "own"
         colour, key = (_OURS, "ours") if own else (style.colour_of(row), "best peer")
-        (length,) = marks.bars(axes, [row], [y], [unit], _BAR, color=colour, label=key)
-        name = units.clipped(row["variant"].partition(":")[0], 12 if own else 18)
-        name += " (CPU)" * (row["device"] == "cpu")
-        text = f"{units.rate(row['ops_per_s'])} {name}{speeds.STALE * row['stale']}"
-        # Beyond the wall, if that would cross the words.
-        crossed = limit and 0 < limit / unit - length < end * len(text) / _LETTERS_ACROSS
-        start = limit / unit if crossed else length
-        if own:  # the wall passes behind the words
-            backing = {"facecolor": colour, "linewidth": 0, "pad": 0}
-            marks.label(axes, text, 0, y, size=5, c="white", bbox=backing)
-        else:
-            marks.label(axes, text, start, y, size=5, c=style.INK)
-    if limit:
-        ends = [place - 1.12 * _BAR, place + 1.12 * _BAR]
-        axes.plot([limit / unit] * 2, ends, c=_WALL, solid_capstyle="butt", label="IMAD wall")
-        text = f"wall {units.rate(limit)}"
-        marks.label(axes, text, max(1, limit / unit), place - _BAR / 2, size=5, color=_WALL)
+        ends += marks.bars(axes, [row], [y], [unit], _BAR, color=colour, label=key)
+    if not units.is_absent(limit):
+        ends.append(limit / unit)
+        span = [place - 1.12 * _BAR, place + 1.12 * _BAR]
+        axes.plot([limit / unit] * 2, span, c=_WALL, solid_capstyle="butt", label="IMAD wall")
+    return max(ends)

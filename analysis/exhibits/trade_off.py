@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from limbench.analysis.plotting import marks, page, style
+from limbench.analysis.plotting import labels, marks, page, style
 from limbench.analysis.plotting.page import Plot
 from limbench.analysis.query.dataset import Dataset
-from limbench.analysis.query.plan import Options
+from limbench.analysis.query.plan import Look, Options
 from limbench.analysis.query.selection import fastest
 from limbench.analysis.runs.stored import records
 from limbench.analysis.tables import speeds
@@ -17,15 +17,18 @@ def figure(data: Dataset, options: Options) -> Plot:
     frame = frame.loc[frame["device"] == "gpu"]
     if frame.empty:
         return None, frame
-    frame = frame.assign(series=[speeds.family_of(row) for row in records(frame)])
+    frame = frame.assign(name=[speeds.family_of(row) for row in records(frame)])
+    frame = labels.arranged(frame.sort_values("name"), Look.of(options))
     problems = [unbeaten(group) for _, group in frame.groupby(["op", "bits", "params"])]
-    names = sorted(set(frame["series"]))
+    names = list(dict.fromkeys(frame["name"]))
     drawn, panels = page.panels([1.5] * len(problems))
     for axes, points in zip(panels, problems, strict=True):
         front = points.loc[points["unbeaten"]]
         axes.step(*front[["latency_s", "ops_per_s"]].T.values, where="post", c=style.INK, lw=0.5)
-        for name, own in points.groupby("series"):
-            marks.line(axes, own, "latency_s", "ops_per_s", str(name), names.index(name), "none")
+        for place, name in enumerate(names):
+            if not (own := points.loc[points["name"] == name]).empty:
+                marks.line(axes, own, "latency_s", "ops_per_s", place, "none")
+        axes.margins(y=0.1)
         marks.log_scales(axes, "latency_s", "ops_per_s")
         axes.set_title(marks.problem_of(records(points)[0]))
     return drawn, pd.concat(problems)

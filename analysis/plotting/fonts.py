@@ -11,6 +11,7 @@ from fontTools import subset  # type: ignore[import-untyped]
 from fontTools.ttLib import TTFont  # type: ignore[import-untyped]
 from matplotlib import font_manager
 
+from limbench.analysis.query.plan import Look
 from limbench.harness.support import paths
 
 _WHOLE, _CUT = "DejaVu Sans", "DejaVu Sans Common"
@@ -26,6 +27,14 @@ def families() -> list[str]:
         whole = font_manager.findfont(font_manager.FontProperties(family=[_WHOLE], weight=weight))
         font_manager.fontManager.addfont(_cut(whole, directory / f"{weight}.ttf"))
     return [_CUT, _WHOLE]
+
+
+def require_letters(look: Look) -> None:
+    """Matplotlib would draw a box in place of a letter that the font lacks."""
+    for key, text in (("title", look.title), ("labels", "".join(look.labels.values()))):
+        for letter in text:
+            if not font_manager.get_font(font_manager.findfont(_WHOLE)).get_char_index(ord(letter)):
+                raise look.error(key, f"the figures' font, {_WHOLE}, has no {letter}")
 
 
 def _cut(whole: str, target: Path) -> Path:

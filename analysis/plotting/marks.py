@@ -51,6 +51,16 @@ def label(axes: Axes, text: str, x: float, y: float, **properties: Any) -> None:
     axes.annotate(text, (x, y), (2.5, -0.35), textcoords="offset points", va="center", **properties)
 
 
+def column(axes: Axes, heading: str, texts: Sequence[str], offset: float, align: str) -> None:
+    """A text for each row, so many points to the right of the panel."""
+    shared: dict[str, Any] = {"textcoords": "offset points", "ha": align, "size": 6}
+    above: dict[str, Any] = {"color": style.QUIET, "gid": style.HEADING}
+    axes.annotate(heading, (1, 1), (offset, 3), "axes fraction", **above, **shared)
+    for place, text in enumerate(texts):
+        at = axes.get_yaxis_transform()
+        axes.annotate(text, (1, place), (offset, 0), at, va="center_baseline", **shared)
+
+
 def interval(row: Any) -> tuple[float, float]:
     """Of the throughput. A peer's own figure may have none."""
     rate, ends = row["ops_per_s"], (row["ci_low"], row["ci_high"])
@@ -78,29 +88,26 @@ def bars(
     return list(high)
 
 
-def bar_panel(axes: Axes, rows: Sequence[Any], labels: Sequence[str]) -> None:
+def bar_panel(axes: Axes, rows: Sequence[Any]) -> None:
     """The throughput of rows of one problem, with its value after each bar."""
     divisor, prefix = units.scale_for(max(row["ops_per_s"] for row in rows))
     colours = [style.colour_of(row) for row in rows]
     ends = bars(axes, rows, range(len(rows)), [divisor] * len(rows), color=colours)
     for place, (row, end) in enumerate(zip(rows, ends, strict=True)):
         label(axes, units.digits(row["ops_per_s"] / divisor), end, place)
-    rows_axis(axes, labels)
-    axes.set(xlim=(0, 1.22 * max(ends)), title=problem_of(rows[0]))
+    axes.set_xlim(0, 1.01 * max(ends))
     axes.set_xlabel(f"{prefix} {AXES['ops_per_s']}".strip())
     axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
 
 
-def line(
-    axes: Axes, points: pd.DataFrame, x: str, y: str, name: str, place: int, dashes: str
-) -> None:
-    """Measurements in their variant's colour. `place` among the lines picks the marker."""
+def line(axes: Axes, points: pd.DataFrame, x: str, y: str, place: int, dashes: str) -> None:
+    """Labelled measurements in their variant's colour. `place` among the lines picks the marker."""
     rows = records(points)
     colour, values = style.colour_of(rows[0]), points[y].to_numpy(float)
     axes.plot(
         points[x].to_numpy(float),
         values,
-        label=name + speeds.STALE * any(row["stale"] for row in rows),
+        label=rows[0]["label"] + speeds.STALE * any(row["stale"] for row in rows),
         color=colour,
         marker=style.marker(place),
         markerfacecolor=colour if all(row["verified"] for row in rows) else "white",
@@ -117,25 +124,14 @@ def log_scales(axes: Axes, x: str, y: str, places: Sequence[float] = ()) -> None
     axes.set(xscale="log", yscale="log", xlabel=AXES.get(x, x), ylabel=AXES[y])
     prefixed_ticks(axes.yaxis, y)
     if places:
-        ticks = _spaced(sorted(places))
+        # Where digits would meet, the page keeps the earlier: the ends, then the most measured.
+        common = (place for place, _ in Counter(sorted(places)).most_common())
+        ticks = list(dict.fromkeys([min(places), max(places), *common]))
         axes.set_xticks(ticks, [f"{tick:.0f}" for tick in ticks])
         axes.xaxis.set_minor_locator(NullLocator())
     else:
         prefixed_ticks(axes.xaxis, x)
     axes.grid(True)
-
-
-def _spaced(places: list[float]) -> list[float]:
-    """Both ends, and then the most measured places that leave room for each other's digits."""
-    digit = (places[-1] / places[0]) ** (1 / 44)  # about the width of one, as a ratio of places
-    ticks: list[float] = []
-    for place in (places[0], places[-1], *(place for place, _ in Counter(places).most_common())):
-        if all(
-            max(place / tick, tick / place) > digit ** (len(f"{place:.0f}{tick:.0f}") / 2 + 1)
-            for tick in ticks
-        ):
-            ticks.append(place)
-    return sorted(ticks)
 
 
 def prefixed_ticks(axis: Axis, column: str) -> None:

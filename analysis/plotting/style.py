@@ -11,6 +11,9 @@ from limbench.analysis.query import plan
 from limbench.harness.inputs.documents import Node, read_yaml
 
 INK, QUIET, FAINT = "#222222", "#555555", "#dddddd"
+TITLE: dict[str, Any] = {"size": 7, "weight": "bold"}
+HEADING = "heading"
+"""The `gid` of a text that stands above its panel."""
 _MARKERS = "os^Dv<>PX*"
 _TICKS = {"width": 0.5, "size": 2.5, "pad": 2.5}
 
@@ -19,9 +22,9 @@ SERIES = ("#0072b2", "#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#f0
 
 SETTINGS: dict[Any, Any] = {
     "font.size": 6.5,
-    "axes.titlesize": 7,
+    "axes.titlesize": TITLE["size"],
     "axes.titlelocation": "left",
-    "axes.titleweight": "bold",
+    "axes.titleweight": TITLE["weight"],
     "axes.titlepad": 4,
     "axes.titley": 1,  # if it is not given, each drawing measures every label to find it
     "axes.spines.top": False,
@@ -39,7 +42,9 @@ SETTINGS: dict[Any, Any] = {
     "legend.columnspacing": 1,
     "legend.handlelength": 2.4,
     "legend.handletextpad": 0.6,
-    "legend.borderaxespad": 0.2,
+    "legend.labelspacing": 0.35,
+    "legend.borderpad": 0,
+    "legend.borderaxespad": 0.1,
     "hatch.linewidth": 0.5,
     "pdf.fonttype": 42,
     "text.hinting": "no_hinting",  # so that a label is as wide in the PNG as in the PDF

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from limbench.harness.inputs.documents import Node, read_yaml
 from limbench.harness.support import paths
+from limbench.harness.support.errors import UsageError
 
 Options = Mapping[str, Node]
 
@@ -18,6 +20,53 @@ SELECTORS = (
 
 _ROOTS = (paths.CONFIGS, Path("configs"))
 _OPTIONS = (*SELECTORS, "x", "y", "columns", "rows", "experiment", "published_on", "compare")
+_LOOK = ("title", "labels", "order", "width", "height")
+_INCHES = {"width": (2.5, 12), "height": (1, 12)}
+_LETTERS = {"title": 80, "label": 40}
+
+
+@dataclass(frozen=True)
+class Look:
+    """What an exhibit says of its figure's words and size. What it leaves out has a default."""
+
+    title: str = ""
+    labels: Mapping[str, str] = field(default_factory=dict)
+    order: Sequence[str] = ()
+    width: float | None = None
+    height: float | None = None
+    options: Options = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, options: Options) -> "Look":
+        labels = options["labels"].entries() if "labels" in options else {}
+        if any(not node.is_scalar for node in labels.values()):
+            raise options["labels"].error("write labels as {name: label, name: label}")
+        return cls(
+            _line(options["title"], "title") if "title" in options else "",
+            {name: _line(node, "label") for name, node in labels.items()},
+            options["order"].texts() if "order" in options else (),
+            _inches(options["width"]) if "width" in options else None,
+            _inches(options["height"]) if "height" in options else None,
+            options,
+        )
+
+    def error(self, key: str, message: str) -> UsageError:
+        return self.options[key].error(f"{key}: {message}")
+
+
+def _line(node: Node, what: str) -> str:
+    text = " ".join(node.text().split())
+    if len(text) > _LETTERS[what] or not text.isprintable():
+        raise node.error(f"a {what} has at most {_LETTERS[what]} characters, all printable")
+    return text
+
+
+def _inches(node: Node) -> float:
+    least, most = _INCHES[node.key]
+    with suppress(UsageError):
+        if least <= node.number() <= most:
+            return node.number()
+    raise node.error(f"{node.key} is a number of inches from {least} to {most}, with no unit")
 
 
 @dataclass(frozen=True)
@@ -166,11 +215,14 @@ def section(path: Path) -> Section:
 
 
 def _exhibit(name: str, node: Node) -> Exhibit:
-    keys = node.fields(["caption"], ["figure", "table", *_OPTIONS])
+    keys = node.fields(["caption"], ["figure", "table", *_OPTIONS, *_LOOK])
     if ("figure" in keys) == ("table" in keys) or not re.fullmatch(r"[a-z0-9-]+", name):
         raise node.error("an exhibit is a figure or a table, named in a-z, 0-9 and -")
     if "table" in keys and name in ("macros", "summary"):
         raise node.error(f"the report has a {name} of its own, so a table needs another name")
+    if "table" in keys and (key := next((key for key in _LOOK if key in keys), None)):
+        raise keys[key].error(f"{key} is for figures, and {name} is a table")
+    Look.of(keys)  # a mistake shows before anything is built
     kind = keys.get("figure") or keys["table"]
     return Exhibit(name, "figure" in keys, kind, keys["caption"].text(), keys)
 

@@ -1,7 +1,7 @@
 """Measurements as tables."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
@@ -56,36 +56,14 @@ def knobs_of(variant: str) -> dict[str, str]:
     return dict(each.partition("=")[::2] for each in variant.partition(":")[2].split(",") if each)
 
 
-def label_of(row: Any, bindings: Sequence[str] = ("run",)) -> str:
-    """For a figure: a telling word stands without its knob's name, and `bindings` are marked."""
+def label_of(row: Any) -> str:
+    """For a narrow table: a telling word stands without its knob's name, and `run` is marked."""
     knobs = row["variant"].partition(":")[2]
     marks = [
         *filter(None, re.sub(r"[\w.-]+=(?!all\b|fit\b)(?=[a-z])", "", knobs).split(",")),
-        *[binding_of(row)] * (binding_of(row) in bindings and row.get("device") != "cpu"),
+        *["run"] * (binding_of(row) == "run" and row.get("device") != "cpu"),
     ]
     return family_of(row) + (f": {', '.join(marks)}" if marks else "") + STALE * bool(row["stale"])
-
-
-def labels_of(rows: Sequence[Any]) -> list[str]:
-    """For rows side by side. A variant over a field has many knobs, and names those that differ."""
-
-    # Where every row has a modulus for each item, the caption says so.
-    marked = ["run", *["item"] * any(row["modulus"] != "each" for row in rows)]
-
-    def label(row: Any) -> str:
-        own = knobs_of(row["variant"])
-        if "field" not in own:
-            return label_of(row, marked)
-        kin = [knobs_of(other["variant"]) for other in rows if family_of(other) == family_of(row)]
-        same_field = [other for other in kin if other.get("field") == own["field"]]
-        differing = [
-            f"{name.removeprefix('field.')}={value}"
-            for name, value in own.items()
-            if any(o.get(name, value) != value for o in (same_field if "." in name else kin))
-        ]
-        return label_of({**row, "variant": f"{family_of(row)}:{','.join(differing)}"}, marked)
-
-    return list(map(label, rows))
 
 
 def cells_of(row: Any) -> dict[str, str]:

@@ -45,10 +45,12 @@ claims:
 exhibits:
   hybrid-mul:
     figure: bars
-    variant: [hybrid, dpf, "sos:reduction=generic", special, gECC, sppark, UltrafastSecp256k1]
+    variant: [hybrid, dpf, "sos:reduction=generic", gECC, sppark]
     op: mul
-    params: [rand256, sm2, secp256k1, rand384]
-    caption: The hybrid product, the fields that it sets out to beat, and the peers.
+    params: [rand256, rand384]
+    caption: >-
+      The hybrid product, the fields that it sets out to beat, and the peers, for moduli of no
+      special form. The table has SM2 and secp256k1 too.
   hybrid-designs:
     table: measurements
     variant: [hybrid, dpf, "sos:reduction=generic", special, gECC, sppark, UltrafastSecp256k1]

@@ -7,18 +7,25 @@ exhibits:
   pipe-occupancy:
     figure: occupancy
     op: mul
-    params: [rand256, sm2]
+    params: rand256
     origin: own
     caption: >-
-      How busy each pipe is. The busiest one limits, and its bar is the share of the ceiling. The
-      register reads are an estimate, which only the prediction uses.
+      How busy each pipe is. The busiest one limits, and the grey bar up to it is the share of the
+      ceiling. The register reads are an estimate, which only the prediction uses.
+  pipe-occupancy-sm2:
+    figure: occupancy
+    op: mul
+    params: sm2
+    origin: own
+    caption: The same modulo the SM2 prime.
   instruction-mix:
     figure: mix
     experiment: instructions
-    op: [mul, sqr]
+    op: mul
+    params: rand256
     caption: >-
-      The instructions of one operation, for the whole number. IMAD.WIDE includes IMAD.HI. The
-      longest kernels have a panel and a scale of their own.
+      The instructions of one product, for the whole number. IMAD.WIDE includes IMAD.HI. The longest
+      kernels have a panel and a scale of their own. The tables have squares and SM2 too.
   pipe-rates:
     table: pipes
     caption: Each instruction alone, and each mix. A group counts once for each thread.

@@ -19,8 +19,16 @@ exhibits:
   exp-by-variant:
     figure: bars
     op: exp
+    params: rand2048
     binding: item
-    caption: Exponentiation, with a modulus and a full-length exponent for each item.
+    caption: >-
+      Exponentiation, with a modulus and a full-length exponent for each item. The methods "public"
+      and "powm" are not constant-time.
+  exp-by-width:
+    figure: lines
+    op: exp
+    binding: item
+    caption: The same against width, each variant in its fastest setting, constant-time or not.
 macros:
   ExpOneK: {op: exp, params: rand1024, binding: item, origin: own}
   ExpTwoK: {op: exp, params: rand2048, binding: item, origin: own}

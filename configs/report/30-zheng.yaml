@@ -74,6 +74,7 @@ exhibits:
   zheng-figure-3:
     figure: additions
     mix: [64 IMAD + 64 IMAD.HI, 64 IMAD.WIDE]
+    labels: {64 IMAD + 64 IMAD.HI: IMAD and IMAD.HI, 64 IMAD.WIDE: IMAD.WIDE}
     caption: >-
       Figure 3: the multiplications of a 256-bit product with ever more additions, as 128 halves
       and as 64 wide ones. No value of the published figure survives in our copy; its text puts

@@ -107,7 +107,7 @@ exhibits:
     x: batch
     y: seconds
     rows: &extensions
-      - {title: "mixed radix, mixed radix", variant: *mm}
+      - {title: "mixed radix twice", variant: *mm}
       - {title: "Bajard, mixed radix", variant: *bm}
       - {title: "Bajard, Kawamura", variant: *bk}
       - {title: "Bajard, Shenoy", variant: *bs}
@@ -147,8 +147,14 @@ exhibits:
   latency-against-throughput-mul:
     figure: trade-off
     op: mul
-    params: [rand256, rand1024, rand2048, rand4096]
+    params: [rand256, rand1024]
     origin: own
     caption: The same for one product.
+  latency-against-throughput-wide:
+    figure: trade-off
+    op: mul
+    params: [rand2048, rand4096]
+    origin: own
+    caption: The same for one product of wider numbers.
 macros:
   RnsLatency: {variant: rns, op: exp, params: rand1024, column: latency_s}

@@ -134,10 +134,10 @@ exhibits:
     x: blocks
     y: seconds
     rows:
-      - {title: 1 to a block, variant: *s1}
-      - {title: 4 to a block, variant: "ladder-type2:version=optimised,extension=shenoy,per-block=4"}
-      - {title: 10 to a block, variant: "ladder-type2:version=optimised,extension=shenoy,per-block=10"}
-      - {title: 20 to a block, variant: "ladder-type2:version=optimised,extension=shenoy,per-block=20"}
+      - {title: 1 per block, variant: *s1}
+      - {title: 4 per block, variant: "ladder-type2:version=optimised,extension=shenoy,per-block=4"}
+      - {title: 10 per block, variant: "ladder-type2:version=optimised,extension=shenoy,per-block=10"}
+      - {title: 20 per block, variant: "ladder-type2:version=optimised,extension=shenoy,per-block=20"}
     caption: >-
       Figure 5: the time of Version S against the number of blocks. The paper's has a step at 30
       blocks, where each multiprocessor has one.
@@ -148,10 +148,10 @@ exhibits:
     x: blocks
     y: seconds
     rows: &k-by-block
-      - {title: 1 to a block, variant: *k1}
-      - {title: 4 to a block, variant: "ladder-type2:version=optimised,extension=kawamura,per-block=4"}
-      - {title: 10 to a block, variant: "ladder-type2:version=optimised,extension=kawamura,per-block=10"}
-      - {title: 20 to a block, variant: "ladder-type2:version=optimised,extension=kawamura,per-block=20"}
+      - {title: 1 per block, variant: *k1}
+      - {title: 4 per block, variant: "ladder-type2:version=optimised,extension=kawamura,per-block=4"}
+      - {title: 10 per block, variant: "ladder-type2:version=optimised,extension=kawamura,per-block=10"}
+      - {title: 20 per block, variant: "ladder-type2:version=optimised,extension=kawamura,per-block=20"}
     caption: "Figure 6: the time of Version K. The paper's takes 61.3 ms for 600 multiplications."
   antao-figure-6-throughput:
     figure: settings
@@ -170,10 +170,10 @@ exhibits:
     x: bits
     y: latency_s
     rows: &by-device
-      - {title: "K, OpenCL on the GPU", variant: "ladder-opencl:device=gpu,extension=kawamura,per-block=20"}
-      - {title: "S, OpenCL on the GPU", variant: "ladder-opencl:device=gpu,extension=shenoy"}
-      - {title: "K, OpenCL on the CPU", variant: "ladder-opencl:device=cpu,extension=kawamura,per-block=1"}
-      - {title: "S, OpenCL on the CPU", variant: "ladder-opencl:device=cpu,extension=shenoy"}
+      - {title: "K, OpenCL GPU", variant: "ladder-opencl:device=gpu,extension=kawamura,per-block=20"}
+      - {title: "S, OpenCL GPU", variant: "ladder-opencl:device=gpu,extension=shenoy"}
+      - {title: "K, OpenCL CPU", variant: "ladder-opencl:device=cpu,extension=kawamura,per-block=1"}
+      - {title: "S, OpenCL CPU", variant: "ladder-opencl:device=cpu,extension=shenoy"}
       - {title: "K, CUDA", variant: "ladder-type2:version=optimised,extension=kawamura,per-block=20"}
       - {title: "S, CUDA", variant: "ladder-type2:version=optimised,extension=shenoy,per-block=20"}
       - {title: "tuned, CUDA", variant: *tuned}
@@ -199,12 +199,12 @@ exhibits:
     x: per-block
     y: ops_per_s
     rows:
-      - {title: "192 bits, OpenCL on the GPU", variant: *opencl-k, params: p192}
-      - {title: "521 bits, OpenCL on the GPU", variant: *opencl-k, params: p521}
-      - {title: "192 bits, OpenCL on the CPU", variant: *cpu-k, params: p192}
-      - {title: "521 bits, OpenCL on the CPU", variant: *cpu-k, params: p521}
-      - {title: "192 bits, CUDA", variant: *k, params: p192}
-      - {title: "521 bits, CUDA", variant: *k, params: p521}
+      - {title: "P-192, OpenCL GPU", variant: *opencl-k, params: p192}
+      - {title: "P-521, OpenCL GPU", variant: *opencl-k, params: p521}
+      - {title: "P-192, OpenCL CPU", variant: *cpu-k, params: p192}
+      - {title: "P-521, OpenCL CPU", variant: *cpu-k, params: p521}
+      - {title: "P-192, CUDA", variant: *k, params: p192}
+      - {title: "P-521, CUDA", variant: *k, params: p521}
     caption: >-
       Figure 9: the throughput of Version K for a fixed number of blocks, with CUDA added. In the
       paper it grows on the GPU and is level on the CPU. No value of it survives in our copy.

@@ -96,11 +96,11 @@ def test_each_gpu_has_its_bar_and_no_two_labels_meet(count, results, add, exhibi
         add(f"NVIDIA GeForce Model {number} 80GB HBM3", 0.3 * number)
     exhibit = exhibits["across-gpus"]
     figure, shown = gpu_figures.figure(Dataset(results), exhibit.options)
-    page.save(figure, exhibit.files(results), "note")
+    page.save(figure, exhibit.files(results), "note", plan.Look())
     (axes,), (legend,) = figure.axes, figure.legends
-    assert list(shown.groupby("title").size()) == [count] * 4
+    assert list(shown.groupby("name").size()) == [count] * 4
     assert sorted(bar.get_width() for bar in axes.patches) == pytest.approx(
-        sorted(shown["ops_per_s"] / shown.groupby("title")["ops_per_s"].transform("max"))
+        sorted(shown["ops_per_s"] / shown.groupby("name")["ops_per_s"].transform("max"))
     )
     assert len({bar.get_facecolor() for bar in axes.patches}) == len(legend.texts) == count
     texts = [*axes.texts, *axes.get_yticklabels(), *legend.texts, axes.xaxis.label, *figure.texts]

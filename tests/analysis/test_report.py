@@ -7,8 +7,9 @@ import shutil
 import subprocess
 
 import pytest
+from pictures import Picture
 
-from helpers import ROOT, copy_runs, limbench
+from helpers import ROOT, copy_runs, limbench, rows_of
 from limbench.analysis.exhibits import notes, tables
 from limbench.analysis.plotting import page, style
 from limbench.analysis.query import plan
@@ -94,7 +95,7 @@ def test_the_report_in_a_browser(results, browser, tmp_path):
     assert ask("performance.getEntriesByType('resource').length") == 0
     widths = ask("[...document.images].map(image => image.naturalWidth)")
     assert len(widths) >= 8
-    assert set(widths) == {1020}
+    assert set(widths) == {990}
     assert ask("[...document.links].every(link => document.querySelector(link.hash))")
 
     text = ask("document.body.innerText")
@@ -139,12 +140,22 @@ def test_the_latex_outputs_compile(results, tmp_path):
     assert r"\limbenchRandMul" in macros
 
 
-def test_figures_are_a_column_wide_with_embedded_fonts(results):
-    need("pdffonts", "pdfinfo")
+def test_every_figure_fits_a_column_and_a_third_of_a_page_and_is_legible(results):
+    need("pdftotext")
+    for exhibit in (each for each in plan.exhibits() if each.is_figure):
+        files = exhibit.files(results)
+        picture = Picture.of(files["pdf"])
+        assert picture.inches[0] == 3.3, exhibit.name
+        assert picture.inches[1] <= 3, exhibit.name
+        assert picture.words, exhibit.name
+        assert picture.faults() == [], exhibit.name
+        labels = {row["label"] for row in rows_of(files["csv"])} - {HOSTILE}
+        assert [label for label in labels if len(label.split()) > 3] == [], exhibit.name
+
+
+def test_figures_have_their_fonts_embedded(results):
+    need("pdffonts")
     for figure in (results / "figures").glob("*.pdf"):
-        assert re.search(
-            r"Page size:\s+244.8 x", subprocess.check_output(["pdfinfo", figure], text=True)
-        )
         fonts = subprocess.check_output(["pdffonts", figure], text=True).splitlines()[2:]
         assert fonts
         assert all("TrueType" in font and font.split()[-5] == "yes" for font in fonts)
@@ -156,7 +167,7 @@ def test_a_letter_beyond_the_common_ones_is_drawn_and_a_long_label_is_not_cut(tm
     figure, (axes,) = page.panels([1])
     axes.set_yticks([0], [name])
     files = {form: tmp_path / f"figure.{form}" for form in ("pdf", "png")}
-    page.save(figure, files, "note")
+    page.save(figure, files, "note", plan.Look())
     assert axes.get_yticklabels()[0].get_window_extent().x0 > 0
     assert name.strip() in subprocess.check_output(["pdftotext", files["pdf"], "-"], text=True)
     assert not [each for each in recwarn if "Glyph" in str(each.message)]
@@ -166,7 +177,7 @@ def test_an_exhibit_names_what_no_run_has(tmp_path, field):
     shutil.copytree(field.directory, tmp_path / field.name)
     data, exhibits = Dataset(tmp_path), {each.name: each for each in plan.exhibits()}
     assert list(notes.gaps(data, exhibits["mul-by-variant"].options)) == []
-    assert "ECM, 280 bits." in next(notes.gaps(data, exhibits["standings"].options))
+    assert "ECM, 280 bits." in next(notes.gaps(data, exhibits["standings-curves"].options))
     assert "Not measured: hybrid" in tables.table_of(exhibits["hybrid-designs"], data).notes[-1]
     assert "No stored run" in tables.table_of(exhibits["wide-designs"], data).rows[0][0]
 
