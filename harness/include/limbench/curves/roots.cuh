@@ -9,6 +9,7 @@
 
 #include "limbench/curves/addition_chain.hpp"
 #include "limbench/curves/engine.cuh"
+#include "limbench/ptx/bits.cuh"
 
 namespace limbench::curves {
 
@@ -137,12 +138,15 @@ class SquareRoots {
 
   // The first digit whose entry in the top window is x. Every thread reads the same keys.
   LIMBENCH_DEVICE u32 logarithm(const Plain& x) const {
-    u64 alike = 0;
-#pragma unroll 8
-    for (int digit = 0; digit < kEntries; ++digit) alike |= u64{keys_[digit][0] == x[0]} << digit;
-    for (; alike != 0; alike &= alike - 1) {
-      const u32 digit = std::countr_zero(alike);
-      if (Field::all_zero(sub_cc(keys_[digit], x))) return digit;
+#pragma unroll 1
+    for (int first = 0; first < kEntries; first += 32) {
+      u32 alike = 0;
+#pragma unroll
+      for (int i = 0; i < 32; ++i) alike |= u32{keys_[first + i][0] == x[0]} << i;
+      for (; alike != 0; alike &= alike - 1) {
+        const u32 digit = first + ptx::trailing_zeros(alike);
+        if (Field::all_zero(sub_cc(keys_[digit], x))) return digit;
+      }
     }
     return 0;
   }
