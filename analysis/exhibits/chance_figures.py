@@ -22,7 +22,8 @@ def figure(data: Dataset, options: Options) -> Plot:
     if (frame := frame.dropna(subset="chance")).empty:
         return None, frame
     drawing, (chances, ratios) = page.panels([2, 0.9])
-    names = [f"{row['by']}, {row['digits']:.0f} digits" for row in records(frame)]
+    # The first word is the program, and the rest of `by` says where it ran.
+    names = [f"{r['by'].split()[0].rstrip(',')}, {r['digits']:.0f} digits" for r in records(frame)]
     frame = labels.arranged(frame.assign(name=names).sort_values("b1"), Look.of(options))
     for place, (label, points) in enumerate(frame.groupby("label", sort=False)):
         b1, colour = points["b1"].to_numpy(float), style.series(2 + place)

@@ -50,7 +50,7 @@ class Look:
             options,
         )
 
-    def error(self, key: str, message: str) -> UsageError:
+    def error(self, key: str, message: object) -> UsageError:
         return self.options[key].error(f"{key}: {message}")
 
 
