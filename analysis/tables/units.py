@@ -33,6 +33,9 @@ def quantity(value: Any, unit: str, significant: int = 3) -> str:
 
 
 def rate(value: Any, significant: int = 3) -> str:
+    """Below 1 it has no prefix, since m/s would read as a speed."""
+    if not is_absent(value) and value < 1:
+        return f"{digits(value, significant)} /s"
     return quantity(value, "/s", significant)
 
 

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from math import prod
+from pathlib import Path
 
 import gmpy2
 import pytest
@@ -103,9 +104,11 @@ def test_a_peer_that_runs_other_curves_is_caught(tmp_path):
         peer_with_gpu(tmp_path, shift=1000).hunt(primes, peer.Effort(2, [20_000], 2))
 
 
-def test_a_program_that_is_missing_is_refused_at_once(tmp_path):
+def test_a_program_that_is_not_gmp_ecm_is_refused_at_once(tmp_path):
     with pytest.raises(UsageError, match="not an executable"):
         tasks.measure("factor", tmp_path, quick=True, program=tmp_path / "none")
+    with pytest.raises(UsageError, match="not GMP-ECM"):
+        tasks.measure("factor", tmp_path, quick=True, program=Path(shutil.which("true")))
 
 
 @needs_ecm

@@ -49,7 +49,7 @@ _ON_CPU = Sizes(
     seconds=20,
     peer=Effort(20, [125_000 << k for k in range(5)], trial_curves=16),
     b1s=(300, 1000, 3000),
-    other_digits=(12, 15, 18),
+    other_digits=(14, 16, 18),
     numbers=4,
     least_curves=256,
 )

@@ -112,8 +112,9 @@ class Peer:
         self._rng = random.Random(0)
         self._barren = planted.number(planted.primes(76, 1, self._rng), BITS, self._rng)
         """A number in which it finds nothing, for measuring its costs."""
-        has_gpu_code = "WITH_GPU = 1" in self._run("-printconfig")
-        self._gpu = setting.gpu if has_gpu_code else None
+        if "WITH_GPU" not in (configuration := self._run("-printconfig")):
+            raise UsageError(f"{program} is not GMP-ECM 7's ecm")
+        self._gpu = setting.gpu if "WITH_GPU = 1" in configuration else None
 
     @classmethod
     def find(cls, setting: Setting) -> "Peer | None":
