@@ -37,6 +37,7 @@ _NOTE: dict[str, Any] = {"ha": "center", "va": "bottom", "size": 5.5, "color": s
 _EDGE, _RIGHT, _BESIDE_PANEL = 0.03, 0.1, 0.08
 _TITLE, _OVER_PANEL, _TICKS, _AXIS_LABEL = 0.17, 0.05, 0.18, 0.13
 _LEGEND_ROW, _LEGEND_KEY, _NOTE_LINE, _NOTE_LETTER = 0.118, 0.34, 0.094, 0.044
+_TITLE_LINE, _TITLE_LETTER = 0.125, 0.06
 _ROW, _LOWEST_PLOT = 0.125, 0.45
 # As shares: of the height that rows ask for, and of the width.
 _TIGHTEST_ROWS, _WIDEST_LABEL = 0.8, 0.55
@@ -60,26 +61,30 @@ def height_of(labels: Sequence[str]) -> float:
 def holds(look: Look, rows: int, panels: int, legend_rows: int = 0) -> bool:
     """Whether so many rows are legible, above a note of two lines."""
     around = 3 * _EDGE + 2 * _NOTE_LINE + _AXIS_LABEL + legend_rows * _LEGEND_ROW
-    around += _TITLE * (bool(look.title) and panels > 1) + panels * (_TITLE + _TICKS)
+    around += _TITLE_LINE * len(_title_lines(look)) + panels * (_TITLE + _TICKS)
     return around + _TIGHTEST_ROWS * _ROW * (rows + 0.2 * panels) <= (look.height or HEIGHT)
 
 
 def save(figure: Figure, files: dict[str, Path], note: str, look: Look) -> None:
-    """With the note, which names the GPU, beneath. The same data give the same bytes."""
+    """The note names the GPU, and the figure's own label adds to it.
+
+    The same data give the same bytes.
+    """
     fonts.require_letters(look)
     width = look.width or WIDTH
     figure.set_figwidth(width)
+    note = f"{note} {figure.get_label()}"
     lines = textwrap.wrap(note, int(width / _NOTE_LETTER), break_on_hyphens=False)
     if look.title and len(figure.axes) == 1:
-        figure.axes[0].set_title(look.title)
-    heading = _TITLE * (bool(look.title) and len(figure.axes) > 1)
+        figure.axes[0].set_title("")
+    heading = _TITLE_LINE * len(title := _title_lines(look))
     above = _EDGE + heading + _legend(figure) * _LEGEND_ROW
     height = _stack(figure, above, len(lines) * _NOTE_LINE + 2 * _EDGE, look)
     _indent(figure)
     for legend in figure.legends:
         legend.set_bbox_to_anchor((0.5, 1 - (_EDGE + heading) / height))
     if heading:
-        figure.text(0.5, 1 - _EDGE / height, look.title, ha="center", va="top", **style.TITLE)
+        figure.text(0.5, 1 - _EDGE / height, "\n".join(title), ha="center", va="top", **style.TITLE)
     figure.text(0.5, _EDGE / height, "\n".join(lines), **_NOTE)
     for text in figure.texts:
         _shrink(text, width - 2 * _EDGE)
@@ -87,6 +92,10 @@ def save(figure: Figure, files: dict[str, Path], note: str, look: Look) -> None:
         figure.savefig(target, format="pdf", metadata={"CreationDate": None})
     with paths.replacing(files["png"]) as target:
         figure.savefig(target, format="png", dpi=_DPI, pil_kwargs={"compress_level": 1})
+
+
+def _title_lines(look: Look) -> list[str]:
+    return textwrap.wrap(look.title, int((look.width or WIDTH) / _TITLE_LETTER))
 
 
 def _legend(figure: Figure) -> int:
@@ -122,8 +131,11 @@ def _stack(figure: Figure, above: float, below: float, look: Look) -> float:
     if len({axes.get_xlabel() for axes in stack}) == 1:
         for axes in stack[:-1]:
             axes.set_xlabel("")
-    titled = [bool(axes.get_title("left")) or _has_headings(axes) for axes in stack]
-    over = [_TITLE if has_title else _OVER_PANEL for has_title in titled]
+    headed = [any(text.get_gid() == style.HEADING for text in axes.texts) for axes in stack]
+    over = [
+        _TITLE if axes.get_title("left") or has_headings else _OVER_PANEL
+        for axes, has_headings in zip(stack, headed, strict=True)
+    ]
     under = [_TICKS + _AXIS_LABEL * bool(axes.get_xlabel()) for axes in stack]
     margins = above + sum(over) + sum(under) + below
     wanted = np.array([axes.get_position().height for axes in stack])
@@ -143,10 +155,6 @@ def _stack(figure: Figure, above: float, below: float, look: Look) -> float:
     return page
 
 
-def _has_headings(axes: Axes) -> bool:
-    return any(text.get_gid() == style.HEADING for text in axes.texts)
-
-
 def _indent(figure: Figure) -> None:
     """All panels start where the widest label ends, and end where their values have room."""
     stack, width = figure.axes, figure.get_figwidth()
@@ -163,10 +171,8 @@ def _indent(figure: Figure) -> None:
         box = axes.get_position()
         axes.set_position((left / width, box.y0, room / width, box.height))
         _thin(axes.xaxis, 0.05)
-        # A title may use the margins, but not the place of the columns' headings.
-        end = left + room if _has_headings(axes) else width - _EDGE
         title = axes.set_title(axes.get_title("left"))
-        title.set_x(min(0, (end - _shrink(title, end - _EDGE) - left) / room))
+        title.set_x(min(0, (width - _EDGE - _shrink(title, width - 2 * _EDGE) - left) / room))
         half = _shrink(axes.xaxis.label, width - 2 * _EDGE) / 2
         middle = np.clip(left + room / 2, _EDGE + half, width - _EDGE - half)
         axes.xaxis.label.set_x((middle - left) / room)

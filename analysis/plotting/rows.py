@@ -19,7 +19,7 @@ def panels(
     """For a frame whose best rows come first, with their labels and titles drawn.
 
     If the page cannot hold every configuration, each variant has only its first on each field,
-    and the title says so with the word `best`. What the exhibit names by its knobs stays too.
+    and the note says so with the word `best`. What the exhibit names by its knobs stays too.
     """
     crowded = not page.holds(look, len(frame), frame.groupby(by).ngroups, legend_rows)
     kinds = [
@@ -36,11 +36,13 @@ def panels(
     ]
     groups = [group for _, group in pd.concat(problems).groupby(by)]
     figure, stack = page.panels([page.height_of(list(group["label"])) for group in groups])
+    if len(shown) < len(frame):
+        figure.set_label(f"Each variant is in its {best} setting.")
     titles = set()
     for axes, group in zip(stack, groups, strict=True):
         rows = records(group)
         marks.rows_axis(axes, labels.marked(rows))
         if (title := marks.problem_of(rows[0])) not in titles:
-            axes.set_title(title + f": {best} settings" * (len(shown) < len(frame)))
+            axes.set_title(title)
         titles.add(title)
     return figure, list(zip(stack, groups, strict=True))

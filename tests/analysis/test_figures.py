@@ -117,7 +117,7 @@ def test_a_crowded_figure_keeps_each_variant_and_more_height_brings_back_the_res
     files = draw(f"{BARS}, height: 1.7")
     shown = [row["variant"].partition(":")[0] for row in rows_of(files["csv"])]
     assert sorted(shown) == sorted({variant.partition(":")[0] for variant in measured})
-    assert "fastest settings" in text_of(files)
+    assert "its fastest setting" in " ".join(text_of(files).split())
     assert Picture.of(files["pdf"]).faults() == []
     assert {row["variant"] for row in rows_of(draw(f"{BARS}, height: 5")["csv"])} == measured
 
