@@ -25,12 +25,9 @@ LIMBENCH_DEVICE typename Curve::Point scale(const Field& field, const typename C
   return {field.mul(q.x, square), field.mul(q.y, field.mul(square, factor))};
 }
 
-// A field that reduces a b - c d, and a b - c^2, only once.
+// A field whose mul_less(a, b, c, d) is a b - c d, and mul_less(a, b, c) is a b - c^2.
 template <class F>
-concept ReducesLazily = requires(const F field, const typename F::Element x) {
-  field.mul_less(x, x, x, x);
-  field.mul_less(x, x, x);
-};
+concept ReducesLazily = F::kReducesLazily;
 
 // With Inline, for an inner loop: see curves/arithmetic.cuh. A doubling or addition that is Lazy
 // spares its Y a reduction where the field can, and needs more registers for it.

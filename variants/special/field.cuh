@@ -90,17 +90,16 @@ class SignedField : public ComparingField<Config> {
     }
   }
 
-  // Beyond the field concept: a b - c d and a b - c^2, with one reduction.
+  // Beyond the field concept: a b - c d and a b - c^2, with one reduction. It is for the secp256k1
+  // prime, whose reduction multiplies.
+  static constexpr bool kReducesLazily = !Reduction<Config>::kMontgomery;
+
   LIMBENCH_DEVICE Element mul_less(const Element& a, const Element& b, const Element& c,
-                                   const Element& d) const
-    requires(!Reduction<Config>::kMontgomery)
-  {
+                                   const Element& d) const {
     return difference(Base::wide_mul(a, b), Base::wide_mul(c, d));
   }
 
-  LIMBENCH_DEVICE Element mul_less(const Element& a, const Element& b, const Element& c) const
-    requires(!Reduction<Config>::kMontgomery)
-  {
+  LIMBENCH_DEVICE Element mul_less(const Element& a, const Element& b, const Element& c) const {
     return difference(Base::wide_mul(a, b), square<false>(c));
   }
 

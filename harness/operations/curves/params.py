@@ -87,4 +87,5 @@ def in_file(keys: Mapping[str, Node], modulus: Params) -> Params:
         raise keys["h"].error("the cofactor h is the number of points over n, so at least 1")
     if lacks := tuple(key for key in KEYS if key not in keys):
         return PartialCurve(modulus.name, modulus.p, lacks)
-    return CurveParams.of(Curve.of(*(keys[key].integer() for key in KEYS), h=h), modulus)
+    numbers = {key: keys[key].integer() for key in KEYS}
+    return CurveParams.of(Curve.of(**numbers, h=h), modulus)
