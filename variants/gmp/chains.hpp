@@ -147,8 +147,6 @@ class ChainJob : public Job {
   }
 
  private:
-  bool works_in_place() const override { return true; }
-
   void run(const Batch& batch, Stream, const limbench_launch& launch) override {
     for_each_item<Config::threads>(
         batch, [&](const Row& row) { return Chain::run(modulus_, row, launch.chain); });
