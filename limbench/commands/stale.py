@@ -4,14 +4,14 @@ from pathlib import Path
 
 from limbench.analysis.runs import stored
 from limbench.analysis.runs.staleness import Sources
-from limbench.analysis.tables import blocks
+from limbench.analysis.tables import blocks, tasks
 from limbench.harness.staleness import fingerprints, recompile
 from limbench.harness.store import KEY, Record
 from limbench.harness.support import paths
 
 
 def stale_cells(results: Path, *, keep: bool = False, jobs: int | None = None) -> list[Record]:
-    """Among the newest launches and blocks. What is kept spares a fresh clone the compiling."""
+    """Among the newest launches, blocks and tasks. What is kept spares a fresh clone the compiling."""
     judge, runs = recompile.settle(results, jobs), stored.load_runs(results)
     if keep:
         codes = recompile.stored_codes(runs, judge)
@@ -21,7 +21,8 @@ def stale_cells(results: Path, *, keep: bool = False, jobs: int | None = None) -
     today = Sources()
     newest = stored.newest_rows(runs, today)
     for gpu in dict.fromkeys(run.manifest["gpu"] for run in runs):
-        newest += blocks.newest([run for run in runs if run.manifest["gpu"] == gpu], today)
+        own = [run for run in runs if run.manifest["gpu"] == gpu]
+        newest += [*blocks.newest(own, today), *tasks.newest(own, today)]
     rows = (row for row in newest if row["stale"])
     cells = dict.fromkeys(tuple((name, row[name]) for name in (*KEY, "run")) for row in rows)
     return list(map(dict, cells))
