@@ -2,10 +2,11 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from limbench.harness.measure.tasks import Setting, Timing
-from limbench.harness.support.errors import Status, VariantError
+from limbench.harness.support.errors import Status, UsageError, VariantError
 from limbench.harness.support.progress import say
 from limbench.harness.tools.factor.engine.devices import STAGE_1
 from limbench.harness.tools.factor.search import ladder
@@ -74,18 +75,20 @@ def timings(setting: Setting) -> Iterator[Timing]:
     curves = wave * max(1, round(sizes.seconds / (wave * kit.costs.seconds(bounds))))
     curves = max(curves, sizes.least_curves)
     job = ours.Job([planted.number(primes, ours.BITS, rng)], bounds, curves, seed=0)
-    command, kernels = ours.by_command(job, setting), ours.by_kernels(job, setting)
-    _require_alike(command, kernels)
-    task, facts = "a job of curves", {"b1": bounds.b1, "b2": bounds.b2}
-    yield Timing(task, "its kernels alone", curves, [kernels.seconds], True, cell, facts)
-    yield Timing(task, _OURS, curves, [command.seconds], False, cell, facts)
+    command = ours.by_command(job, setting)
+    with _left_out_if_it_fails("The share of the kernels' rate"):
+        kernels = ours.by_kernels(job, setting)
+        _require_alike(command, kernels)
+        task, facts = "a job of curves", {"b1": bounds.b1, "b2": bounds.b2}
+        yield Timing(task, "its kernels alone", curves, [kernels.seconds], True, cell, facts)
+        yield Timing(task, _OURS, curves, [command.seconds], False, cell, facts)
 
     hunt = Hunt(_OURS, primes, bounds, curves, list(command.finds.values()), command.seconds)
     yield from (replace(_chance(each), cell=cell) for each in [*others, hunt])
     gain = {}
-    if peer is None:
-        say("There is no `ecm` on the PATH and no --program, so GMP-ECM is left out.")
-    else:
+    with _left_out_if_it_fails("GMP-ECM"):
+        if peer is None:
+            raise UsageError("there is no `ecm` on the PATH, and no --program")
         theirs = peer.hunt(primes, sizes.peer)
         yield _chance(theirs)
         for timing in _time_for_a_find(theirs):
@@ -93,6 +96,15 @@ def timings(setting: Setting) -> Iterator[Timing]:
             ratio, scale = counts.ratio(hunt.finds, theirs.finds), theirs.seconds / hunt.seconds
             gain = {"gain_low": ratio.low * scale, "gain_high": ratio.high * scale}
     yield from (replace(each, cell=cell) for each in _time_for_a_find(replace(hunt, facts=gain)))
+
+
+@contextmanager
+def _left_out_if_it_fails(part: str) -> Iterator[None]:
+    """The other parts have verified their own finds, and have taken minutes."""
+    try:
+        yield
+    except (UsageError, VariantError) as error:
+        say(f"{part} is left out: {error}")
 
 
 def _at_other_bounds(

@@ -97,6 +97,7 @@ def by_command(job: Job, setting: Setting) -> Outcome:
         own = {(n, find["curve"]): int(find["factor"]) for find in answer["finds"]}
         planted.require_divisors(n, own.values(), "factor")
         finds |= own
+    say(f"It took {seconds:.2f} s, for {len(finds)} finds.")
     return Outcome(seconds, finds)
 
 
@@ -128,6 +129,7 @@ def by_kernels(job: Job, setting: Setting) -> Outcome:
         d, x, y, a, _ = through(SET_UP, [multiples], modulus)
         x, y = through(STAGE_1, [d, x, y, a], bounded(modulus, b1))
         through(STAGE_2, [d, x, y, a], ranged(modulus, b1, b2))
+    say(f"Its kernels alone took {sum(seconds):.2f} s, for {len(finds)} finds.")
     return Outcome(sum(seconds), finds)
 
 

@@ -7,6 +7,7 @@ code runs both stages on every core.
 import random
 import re
 import shutil
+import subprocess
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -41,6 +42,7 @@ _CURVES_FOR_AN_SM = (64, 128)
 """One and two of its blocks. More are no faster, and make a batch longer."""
 _B1S = np.geomspace(100, 1e7, 500).astype(int).tolist()
 _TRIAL_B1S = (5000, 40_000)
+_SECONDS_FOR_A_RUN = 90
 _WAYS_OF_STAGE_2 = ("-ntt", "-no-ntt")
 _FOUND = re.compile(r"Factor found in step \d: (\d+)")
 _FOUND_ON_GPU = re.compile(r"GPU: factor (\d+) found in Step 1 with curve (\d+)")
@@ -127,6 +129,7 @@ class Peer:
 
     def hunt(self, primes: Sequence[int], effort: Effort) -> planted.Hunt:
         digits = len(str(primes[0]))
+        say(f"Measuring the costs of {self._program}.")
         with gpu.reserved(self._setting.gpu, alone=True):
             plans = self._plans(effort)
         plans.sort(key=lambda each: -each.finds_a_second(digits))
@@ -134,7 +137,7 @@ class Peer:
         plan = next(each for each in plans if each.batch_seconds <= longest)
         curves = plan.first.batch or cores() * int(longest / plan.batch_seconds)
         way = f"GMP-ECM, {'GPU and ' * bool(self._gpu)}{cores()} cores"
-        say(f"{way}: {curves} curves at B1 = {plan.b1}, by {self._program}.")
+        say(f"{way}: {curves} curves at B1 = {plan.b1}.")
         run = self._overlapped if self._gpu else self._on_cores_alone
         output, divisors, seconds = run(primes, plan, curves)
         bounds = Bounds(
@@ -214,6 +217,7 @@ class Peer:
             primes, range(first, first + curves), plan.b1, self._setting
         )
         lines = [_line(n, s, plan.b1, u) for n, (s, u) in zip(cycle(numbers), points.items())]
+        say(f"Its two stages run side by side, for about {plan.batch_seconds:.0f} s.")
         with gpu.reserved(self._setting.gpu, alone=True), ThreadPoolExecutor() as beside:
             stage_1 = beside.submit(self._on_gpu, numbers[0], curves, first, plan.b1)
             output, cpu_seconds = self._on_cores(lines, "-resume", *plan.arguments)
@@ -248,7 +252,10 @@ class Peer:
 
     def _run(self, *arguments: str | Path) -> str:
         """The lowest bit of its exit status means an error, and the others what it has found."""
-        done = processes.run([self._program, *arguments])
+        try:
+            done = processes.run([self._program, *arguments], timeout=_SECONDS_FOR_A_RUN)
+        except subprocess.TimeoutExpired:
+            raise UsageError(f"{self._program} took over {_SECONDS_FOR_A_RUN} s") from None
         if done.returncode < 0 or done.returncode & 1:
             raise UsageError(f"{self._program} has failed: {done.stderr or done.stdout[-500:]}")
         return done.stdout
@@ -278,6 +285,7 @@ def after_stage_1(
     starts = {sigma: residues.Residue(whole, 1, 2, "3", sigma) for sigma in sigmas}
     points, finds = dict.fromkeys(sigmas, 0), set()
     for p in primes:
+        say(f"Working out its points modulo {p}. The first time, that needs a compile.")
         batch, _ = residues.curves_of(p, starts)
         rows = list(zip(*map(from_words, batch.numbers[:4]), strict=True))
         results = api.evaluate(variant, "ecm", rows, p, backend=setting.backend, b1=b1)
