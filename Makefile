@@ -39,7 +39,7 @@ lint: .venv/linters
 docs: .venv/installed
 	$(BIN)/limbench run --no-measure --gpu h200
 	cp results/tables/summary.md docs/results.md
-	cp results/figures/standings.png docs/
+	cp results/figures/standings.png results/figures/standings-curves.png docs/
 	$(BIN)/python -m limbench.analysis.report.paper_pages
 
 ETHEREUM := build/ethereum

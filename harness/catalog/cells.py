@@ -10,7 +10,7 @@ from limbench.harness.catalog import lookup
 from limbench.harness.catalog.configurations import Configuration, Selection
 from limbench.harness.catalog.manifest import Variant
 from limbench.harness.operations.named import resolve
-from limbench.harness.operations.params import Params
+from limbench.harness.operations.params import Params, width_named
 from limbench.harness.operations.problems import Binding, Operation, Problem
 from limbench.harness.operations.registry import operation
 from limbench.harness.support.errors import Status, UsageError
@@ -78,7 +78,8 @@ def cell_of(row: Any) -> Cell | None:
     """Today's cell of a stored row's name, if there is one."""
     binding = Binding.ITEM if row["modulus"] == "each" else Binding(row["binding"])
     try:
-        problem = Problem(operation(row["op"]), resolve(row["params"]), binding)
+        params = width_named(row["params"]) or resolve(row["params"])
+        problem = Problem(operation(row["op"]), params, binding)
         cell = Cell(lookup.select(row["variant"]).configurations(row["op"])[0], problem)
     except UsageError:
         return None

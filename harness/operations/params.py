@@ -1,5 +1,6 @@
 """The parameters that every operation has: a modulus. A family derives its own from these."""
 
+import re
 from dataclasses import dataclass
 
 from limbench.harness.abi import words_for
@@ -49,3 +50,14 @@ class Params:
     def fit(self, value: int) -> int:
         """Reduced, unless its column holds it as it is."""
         return value % self.p if value < 0 or value >> 32 * self.words else value
+
+
+def of_width(words: int) -> Params:
+    """Stands for any modulus of that width, where a kernel learns the modulus as it runs."""
+    return Params(f"{32 * words} bits", (1 << 32 * words) - 1)
+
+
+def width_named(name: str) -> Params | None:
+    """What `of_width` gave that name, if anything."""
+    match = re.fullmatch(r"(\d{2,6}) bits", name)
+    return of_width(int(match[1]) // 32) if match else None

@@ -14,7 +14,7 @@ from limbench.harness.catalog.cells import Cell, cell_of, expand
 from limbench.harness.catalog.configurations import Selection
 from limbench.harness.device import gpu
 from limbench.harness.operations.named import resolve
-from limbench.harness.operations.params import Params
+from limbench.harness.operations.params import Params, width_named
 from limbench.harness.operations.problems import Binding, Operation, Problem
 from limbench.harness.staleness import recompile
 from limbench.harness.staleness.judging import Judge, StoredCode
@@ -201,7 +201,7 @@ class Best:
 
 def _name_in_a_command(op: Operation, params: Params) -> str:
     """A bare width has none, so a seeded modulus of that width stands for it."""
-    if not params.modulus.name.endswith(" bits"):
+    if not width_named(params.modulus.name):
         return params.name
     return op.family.name_for_width(params.words) + params.suffix
 

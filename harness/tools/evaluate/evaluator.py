@@ -14,7 +14,7 @@ from limbench.harness.check.checker import backend_of, target_for
 from limbench.harness.inputs.numerals import MAX_WORDS, Indices, Mask, Numerals
 from limbench.harness.operations.cases import Row, unpack
 from limbench.harness.operations.curves.params import CurveParams
-from limbench.harness.operations.params import Params
+from limbench.harness.operations.params import Params, of_width
 from limbench.harness.operations.problems import Binding, OperandError, Operation
 from limbench.harness.operations.registry import OPERATIONS
 from limbench.harness.selection.best import Best, choose, for_this_machine
@@ -64,7 +64,7 @@ class Evaluator:
         elif isinstance(selection, Best):
             # Rows are padded to the widths that were measured, so those may serve any of them.
             self._widths = selection.widths(op)
-            cell = self._cell(_widest(max(self._widths, default=op.family.widths[0])))
+            cell = self._cell(of_width(max(self._widths, default=op.family.widths[0])))
         elif (cell := self._any_width()).refusal():
             # A variant that cannot bind on the device gets a job for each modulus.
             self._bindings, self._choices = [Binding.RUN], {}
@@ -119,7 +119,7 @@ class Evaluator:
         elif Binding.ITEM in self._bindings:
             plain &= (given["m"][:, 0] & 1 == 1) & ~batches.within(given["m"], 1)
             for words, rows in _by_width(given["m"], np.flatnonzero(plain)):
-                own = _widest(words)
+                own = of_width(words)
                 taken = not self._cell(self._job_params(own.p)).refusal()
                 plain[rows] = taken and self._within_bounds(own, given)[rows]
         else:
@@ -153,7 +153,7 @@ class Evaluator:
         moduli, jobs = items.columns[-1], dict[Params, list[int]]()
         if Binding.ITEM in self._bindings:
             for words, alike in _by_width(moduli, rows):
-                jobs.setdefault(self._job_params(_widest(words).p), []).extend(alike.tolist())
+                jobs.setdefault(self._job_params(of_width(words).p), []).extend(alike.tolist())
         else:
             for row, m in zip(rows.tolist(), from_words(moduli[rows]), strict=True):
                 jobs.setdefault(self._job_params(m), []).append(row)
@@ -161,7 +161,7 @@ class Evaluator:
 
     def _any_width(self) -> Cell:
         """Any width that it takes shows whether it takes the operation at all."""
-        cells = [self._cell(_widest(1 << i)) for i in range(3, 8)]
+        cells = [self._cell(of_width(1 << i)) for i in range(3, 8)]
         return next((each for each in cells if not each.refusal()), cells[0])
 
     def _job_params(self, m: int) -> Params:
@@ -170,7 +170,7 @@ class Evaluator:
             return Params("m", max(3, m))
         needed = words_for(m.bit_length())
         padded = [words for words in self._widths if words >= needed]
-        return _widest(next((w for w in padded if not self._cell(_widest(w)).refusal()), needed))
+        return of_width(next((w for w in padded if not self._cell(of_width(w)).refusal()), needed))
 
     def _cell(self, params: Params) -> Cell:
         return self._choice(params)[0]
@@ -204,10 +204,6 @@ def _by_width(moduli: Words, rows: Indices) -> Iterator[tuple[int, Indices]]:
     """These rows, by the words that their moduli need."""
     widths = moduli.shape[1] - (moduli[rows, ::-1] != 0).argmax(axis=1)
     return ((words, rows[widths == words]) for words in sorted(set(widths.tolist())))
-
-
-def _widest(words: int) -> Params:
-    return Params(f"{32 * words} bits", (1 << 32 * words) - 1)
 
 
 def _written(cell: Cell, got: Items) -> Items:

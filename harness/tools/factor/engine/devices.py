@@ -19,7 +19,7 @@ from limbench.harness.catalog.cells import Cell, require_supported
 from limbench.harness.catalog.configurations import Selection
 from limbench.harness.check.checker import backend_of, target_for
 from limbench.harness.device import gpu
-from limbench.harness.operations.params import Params
+from limbench.harness.operations.params import of_width
 from limbench.harness.operations.problems import Binding
 from limbench.harness.operations.registry import operation
 from limbench.harness.selection import best
@@ -205,7 +205,7 @@ class Compiled:
     def _choose(
         selection: Selection | Best, op: str, words: int, binding: Binding
     ) -> tuple[Cell, Launch]:
-        params = Params(f"{32 * words} bits", 2 ** (32 * words) - 1)
+        params = of_width(words)
         return best.choose(selection, operation(op), params, [binding])
 
     def _costs(self, steps: dict[str, Step], words: int) -> Costs:
