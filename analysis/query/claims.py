@@ -32,9 +32,17 @@ def judge(claim: Claim, data: Dataset) -> Finding:
         return Finding(claim, "holds", measured)
     is_ranking = claim.over is not None and claim.at_least >= 1
     verdict = "reversed" if is_ranking and value < 1 else "does not hold"
+    if _within_noise(first, second):
+        verdict = "no difference"
     return Finding(
         claim, verdict, measured, f"{claim.otherwise} {_causes(first, second, data)}".strip()
     )
+
+
+def _within_noise(first: Quantity, second: Quantity) -> bool:
+    """Of a task's way over its baseline: whether the ratio's interval includes 1."""
+    gain = first.row and second.row and second.row.get("baseline") and first.row.get("gain")
+    return bool(gain and gain.low <= 1 <= gain.high)
 
 
 def _pipe(name: str) -> str:

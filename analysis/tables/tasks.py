@@ -74,7 +74,7 @@ def _gain(row: Any) -> str:
     if not (gain := row["gain"]):
         return "baseline" if row["baseline"] else units.ABSENT
     interval = f" ({units.digits(gain.low)} to {units.digits(gain.high)})"
-    return units.digits(gain.value) + interval * (gain.low != gain.high)
+    return units.digits(gain.value) + (interval if gain.low != gain.high else "")
 
 
 def _fact(value: Any) -> str:

@@ -164,7 +164,7 @@ class Library:
         self.require(self.table.allocate_pinned(size, c.byref(address := _address())))
         memory = (c.c_uint8 * size).from_address(address.value or 0)
         weakref.finalize(memory, self.table.free_pinned, address).atexit = False
-        return np.frombuffer(memory, np.uint8)
+        return np.ctypeslib.as_array(memory)
 
     def last_error(self) -> str:
         return _text(self.table.last_error())

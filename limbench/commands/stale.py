@@ -11,7 +11,7 @@ from limbench.harness.support import paths
 
 
 def stale_cells(results: Path, *, keep: bool = False, jobs: int | None = None) -> list[Record]:
-    """Among the newest launches, blocks and tasks. What is kept spares a fresh clone the compiling."""
+    """Among the newest launches, blocks and tasks. What is kept spares a clone the compiling."""
     judge, runs = recompile.settle(results, jobs), stored.load_runs(results)
     if keep:
         codes = recompile.stored_codes(runs, judge)

@@ -48,9 +48,10 @@ def _timings(function: Kernel, setting: tasks.Setting) -> Iterator[tasks.Timing]
     items = problem.op.family.load(problem, Representation(), count)[0].items()
     library = abi.Library(build(recipe_for(cell, setting.gpu.arch if setting.gpu else HOST)))
     watch = gpu.Stopwatch() if setting.gpu else None
+    stream = watch.stream.value if watch else None
     with (
         gpu.reserved(setting.gpu, alone=True),
-        closing(abi.Job(library, problem.request(count), watch and watch.stream.value)) as job,
+        closing(abi.Job(library, problem.request(count), stream)) as job,
     ):
         job.upload(items)
         job.launch(Launch())

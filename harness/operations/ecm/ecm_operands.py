@@ -54,7 +54,7 @@ def composite(bits: int) -> int:
     if bits < 40:
         return _prime_below(1 << 32)
     # A prime of thousands of bits would take seconds to find.
-    rest = _SMALL_PRIME * _prime_below(1 << 512) ** max(0, (bits - 513) // 512)
+    rest: int = _SMALL_PRIME * _prime_below(1 << 512) ** max(0, (bits - 513) // 512)
     return rest * _prime_below((1 << bits) // rest)
 
 

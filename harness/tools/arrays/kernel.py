@@ -135,8 +135,9 @@ class Kernel:
             self._compute(chosen, arrays, caller.stream)
         else:
             got = self._on_host({name: caller.fetch(view) for name, view in views.items()}, device)
-            for target, values in zip(targets, [*got.columns, got.status], strict=True):
-                caller.put(target, values)
+            for target, column in zip(targets, got.columns, strict=False):
+                caller.put(target, column)
+            caller.put(targets[-1], got.status)
         return caller.finished(results)
 
     def _engine_for(self, arrays: Mapping[str, Shaped], device: int | None) -> tuple[int, Engine]:
