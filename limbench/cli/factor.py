@@ -135,13 +135,7 @@ def factor(
             autocompletion=completion.among("slurm"),
         ),
     ] = None,
-    cluster: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="FILE",
-            help="The cluster's partitions and GPUs. With --profile, configs/cluster.yaml.",
-        ),
-    ] = None,
+    cluster: options.Cluster = None,
 ) -> None:
     """Factor each number, by the elliptic curve method."""
     from limbench.harness.support.progress import say

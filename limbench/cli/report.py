@@ -91,13 +91,7 @@ def run(
             autocompletion=completion.among("slurm"),
         ),
     ] = None,
-    cluster: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="FILE",
-            help="The cluster's partitions and GPUs. With --profile, configs/cluster.yaml.",
-        ),
-    ] = None,
+    cluster: options.Cluster = None,
     jobs: options.Jobs = None,
 ) -> None:
     """Build, check, measure and draw, all under the present directory."""

@@ -106,6 +106,13 @@ B1 = Annotated[
         "--b1", metavar="N", help="ECM's stage 1 bound, as 11000, 11e3 or 1M. Default: 8192."
     ),
 ]
+Cluster = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE",
+        help="The cluster's partitions and GPUs. With --profile, configs/cluster.yaml.",
+    ),
+]
 Results = Annotated[Path, typer.Option(metavar="DIR", help="The directory of stored runs.")]
 
 TIME_LIMIT = 120.0

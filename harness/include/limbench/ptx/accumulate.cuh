@@ -12,7 +12,8 @@ namespace limbench::ptx {
 
 #define LIMBENCH_PTX(Word, type)                              \
   LIMBENCH_DEVICE void accumulate(i64& sum, Word a, Word b) { \
-    asm("{ .reg .b32 low, high; mov.b64 {low, high}, %0;"     \
+    asm volatile(                                             \
+        "{ .reg .b32 low, high; mov.b64 {low, high}, %0;"     \
         "mad.lo.cc." type " low, %1, %2, low; madc.hi." type  \
         " high, %1, %2, high;"                                \
         "mov.b64 %0, {low, high}; }"                          \
