@@ -84,7 +84,7 @@ def test_powers(method, target):
     assert_right(selecting.matrix([f"fold:method={method}"], ["exp"], [TIGHT], "run"), target)
 
 
-@pytest.mark.parametrize("schedule", ["extended", slow("serial"), "parallel"])
+@pytest.mark.parametrize("schedule", ["extended", slow("serial"), slow("parallel")])
 def test_ecm(schedule, backend):
     """One block has curves with a = -1, a = 1 and any a, and spare threads."""
     m, rng = 1000003 * (2**107 - 1), random.Random(schedule)

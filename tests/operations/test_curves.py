@@ -40,12 +40,19 @@ OTHER_WIDTHS = [
 
 
 @pytest.mark.parametrize(
-    ("name", "curve"),
-    [("jacobian", "p256"), ("batch-affine", "p192"), slow("batch-affine", "p256")],
+    ("name", "curve", "ops"),
+    [
+        ("jacobian:field=sos", "p256", [op for op in CURVE_OPS if op != "schnorr-verify"]),
+        ("jacobian", "p256", ["point-add", "base-mul"]),
+        slow("jacobian", "p256", CURVE_OPS),  # the host takes long over its FP64 field
+        ("batch-affine", "p192", ["point-add", "point-mul", "sm2-sign", "ecdsa-verify"]),
+        slow("batch-affine", "p192", CURVE_OPS),
+        slow("batch-affine", "p256", CURVE_OPS),
+    ],
 )
-def test_every_operation(name, curve, target):
-    ops = [op for op in CURVE_OPS if op in lookup.select(name).variant.ops]
-    assert_right(selecting.matrix([name], ops, [curve], "run"), target)
+def test_every_operation(name, curve, ops, target):
+    offered = [op for op in ops if op in lookup.select(name).variant.ops]
+    assert_right(selecting.matrix([name], offered, [curve], "run"), target)
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,11 @@ def test_no_committed_row_is_stale_and_none_is_compiled_to_know(tmp_path, monkey
 
 def test_timed_blocks_go_stale_too(workdir):
     (run,) = (store.Run(file.parent) for file in ROOT.glob("results/h200/*/blocks.csv"))
-    other = [{**each, "source_hash": "0"} for each in run.manifest["configurations"]]
+    hashes = ["source_hash", "sass_hash", "library_hash", "own_source_hash"]
+    other = [
+        each | {name: "0" for name in hashes if each.get(name)}
+        for each in run.manifest["configurations"]
+    ]
     files = {name: run.text(name) for name in run.manifest["files"]}
     store.seal(RESULTS / "gpu" / "run", {**run.manifest, "configurations": other}, files)
     assert {cell["variant"] for cell in stale_cells(RESULTS)} == {
