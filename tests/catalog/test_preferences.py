@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from helpers import copy_variant
+from helpers import copy_variant, slow
 from limbench.commands import check, sass
 from limbench.harness.build import libraries
 from limbench.harness.build.recipes import recipe_for
@@ -19,6 +19,7 @@ from limbench.harness.support.errors import UsageError
 
 FAST_FP64 = ["sm_90", "sm_100"]
 SLOW_FP64 = ["sm_75", "sm_80", "sm_86", "sm_89", "sm_120"]
+COMPILED_FOR = pytest.mark.parametrize("archs", [["sm_89", "sm_90"], slow(SLOW_FP64 + FAST_FP64)])
 
 
 def default(variant, op, params, arch=None, binding=None):
@@ -74,9 +75,10 @@ def test_one_modulus_is_folded_where_the_tensor_cores_pay(variant, op, params, a
     assert folding == {f"sm_{number}" for number in archs.split()}
 
 
-def test_the_fold_multiplies_matrices_on_each_architecture_and_spares_the_multiplier():
-    counts = sass.count(Query(["hybrid"], ["mul"], ["rand384"]), SLOW_FP64 + FAST_FP64)
-    assert len(counts) == 7
+@COMPILED_FOR
+def test_the_fold_multiplies_matrices_on_each_architecture_and_spares_the_multiplier(archs):
+    counts = sass.count(Query(["hybrid"], ["mul"], ["rand384"]), archs)
+    assert len(counts) == len(archs)
     for each in counts:
         opcodes = each.record["opcodes"]
         used = {name.partition(".")[0] for name in opcodes}
@@ -100,9 +102,10 @@ def test_slow_tensor_cores_and_unknown_ones_take_over_later(arch, narrowest):
         assert choice("hybrid", "exp", f"rand{bits}", arch) == expected
 
 
-def test_the_default_has_no_fp64_instruction_where_that_pipe_is_slow():
-    counts = sass.count(Query(["hybrid"], ["mul"], ["rand192"]), SLOW_FP64 + FAST_FP64)
-    assert [each.record["arch"] for each in counts] == SLOW_FP64 + FAST_FP64
+@COMPILED_FOR
+def test_the_default_has_no_fp64_instruction_where_that_pipe_is_slow(archs):
+    counts = sass.count(Query(["hybrid"], ["mul"], ["rand192"]), archs)
+    assert [each.record["arch"] for each in counts] == archs
     for each in counts:
         used = {name.partition(".")[0] for name in each.record["opcodes"]}
         fp64 = {"DFMA", "DMUL", "DADD"}
