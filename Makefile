@@ -2,7 +2,7 @@
 # make test           the tests; those that need a GPU are left out without one
 # make check-all      every variant, knob, operation and binding, on every kind of modulus
 # make lint           ruff, clang-format, mypy and import-linter
-# make docs           copy the current results into docs/
+# make docs           rewrite the generated parts of the README and of docs/
 # make ethereum       import a chain into go-ethereum, with its senders recovered by limbench
 # make test-ethereum  that example's own tests. Only these two need Go
 
@@ -35,12 +35,8 @@ lint: .venv/linters
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# The GPU is named, so that the manual's figures do not follow the machine.
 docs: .venv/installed
-	$(BIN)/limbench run --no-measure --gpu h200
-	cp results/tables/summary.md docs/results.md
-	cp results/figures/standings.png results/figures/standings-curves.png docs/
-	$(BIN)/python -m limbench.analysis.report.paper_pages
+	$(BIN)/python -m limbench.manual
 
 ETHEREUM := build/ethereum
 # Any Go from 1.21 on fetches the release that go.mod asks for. Without one, conda-forge's is used.

@@ -1,0 +1,1 @@
+"""The generated parts of the README and the manual. `make docs` rewrites them."""
