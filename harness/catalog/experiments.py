@@ -7,17 +7,32 @@ from pathlib import Path
 from limbench.harness.catalog import lookup
 from limbench.harness.catalog.cells import Cell, covering_set, expand
 from limbench.harness.catalog.configurations import Configuration, Selection
+from limbench.harness.catalog.measures import Measures
 from limbench.harness.inputs.documents import Node, names_yaml, read_yaml
 from limbench.harness.operations.curves import ledgers
 from limbench.harness.operations.named import modulus_at
 from limbench.harness.operations.params import Params
-from limbench.harness.operations.problems import Binding, Operation
+from limbench.harness.operations.problems import Binding, Operation, Problem
 from limbench.harness.operations.registry import OPERATIONS
 from limbench.harness.store.hardware import DEFAULT_ARCH
 from limbench.harness.support import paths
 from limbench.harness.support.errors import UsageError, one_of
 
 LONGEST_SUSTAIN = 86_400.0
+_MATRIX_KEYS = ("bindings", "knobs", "blocks", "except", "peers", *Measures.KEYS)
+
+
+@dataclass(frozen=True)
+class Rival:
+    """A peer that belongs beside a problem. Its code is looked for when the run is made."""
+
+    wanted: str
+    """NAME, or NAME:knob=value,..."""
+    problem: Problem
+
+    @property
+    def name(self) -> str:
+        return self.wanted.partition(":")[0]
 
 
 @dataclass(frozen=True)
@@ -25,14 +40,18 @@ class Experiment:
     name: str
     path: Path
     summary: str
-    cells: list[Cell]
-    batches: list[int]
-    energy: bool
+    measures: dict[Cell, Measures]
+    rivals: dict[Rival, Measures]
     archs: list[str]
     openssl: bool
     blocks: dict[Cell, list[int]]
     """The cells that are timed in the application, with the sizes of their blocks."""
     sustain: float = 0.0
+    profile: bool = False
+
+    @property
+    def cells(self) -> list[Cell]:
+        return list(self.measures)
 
 
 def files() -> dict[str, Path]:
@@ -46,15 +65,22 @@ def load(name: str, arch: str = DEFAULT_ARCH) -> Experiment:
     """By its name, or by the path of its file. Open knobs suit `arch`."""
     path = Path(name) if names_yaml(name) else files()[one_of("experiment", name, files())]
     keys = read_yaml(path).fields(
-        ["summary", "matrices"], ["batches", "energy", "archs", "openssl", "sustain"]
+        ["summary", "matrices"], [*Measures.KEYS, "archs", "openssl", "sustain", "profile"]
     )
-    matrices = keys["matrices"].items()
-    placed = [(cell, matrix) for matrix in matrices for cell in _cells(matrix, arch)]
-    if not placed:
+    cells: dict[Cell, Measures] = {}
+    rivals: dict[Rival, Measures] = {}
+    blocks = {}
+    for matrix in keys["matrices"].items():
+        own = matrix.fields(["variants", "ops", "params"], _MATRIX_KEYS)
+        measures = Measures().under(keys).under(own)
+        for cell in _cells(own, arch):
+            cells[cell] = cells.get(cell, measures) | measures
+            if "blocks" in own:
+                blocks[cell] = _blocks(cell, own["blocks"])
+        for rival in _rivals(own):
+            rivals[rival] = rivals.get(rival, measures) | measures
+    if not cells:
         raise keys["matrices"].error("no variant takes what these matrices ask for")
-    batches = keys["batches"].integers() if "batches" in keys else []
-    if min(batches, default=1) < 1:
-        raise keys["batches"].error("a batch has at least one item")
     seconds = keys["sustain"].number() if "sustain" in keys else 0.0
     if not 0 <= seconds <= LONGEST_SUSTAIN:
         raise keys["sustain"].error(f"sustain is from 0 to {LONGEST_SUSTAIN:.0f} seconds")
@@ -62,17 +88,13 @@ def load(name: str, arch: str = DEFAULT_ARCH) -> Experiment:
         path.stem,
         path,
         keys["summary"].text(),
-        list(dict.fromkeys(cell for cell, _ in placed)),
-        batches,
-        "energy" in keys and keys["energy"].boolean(),
+        cells,
+        rivals,
         list(keys["archs"].texts()) if "archs" in keys else [],
         "openssl" in keys and keys["openssl"].boolean(),
-        {
-            cell: _blocks(cell, node)
-            for cell, matrix in placed
-            if (node := matrix.entries().get("blocks"))
-        },
+        blocks,
         seconds,
+        "profile" in keys and keys["profile"].boolean(),
     )
 
 
@@ -85,18 +107,31 @@ def _blocks(cell: Cell, node: Node) -> list[int]:
     return sizes
 
 
-def _cells(matrix: Node, arch: str) -> Iterator[Cell]:
-    keys = matrix.fields(["variants", "ops", "params"], ["bindings", "knobs", "blocks", "except"])
+def _work(keys: dict[str, Node]) -> Iterator[tuple[Operation, Params]]:
+    for params in map(modulus_at, keys["params"].separate_items()):
+        yield from ((OPERATIONS[name], params) for name in keys["ops"].texts(OPERATIONS))
+
+
+def _bindings(keys: dict[str, Node]) -> list[Binding]:
+    return [Binding(b) for b in keys["bindings"].texts(Binding)] if "bindings" in keys else []
+
+
+def _cells(keys: dict[str, Node], arch: str) -> Iterator[Cell]:
     every = "knobs" in keys and keys["knobs"].text(["default", "all"]) == "all"
-    bindings = [Binding(b) for b in keys["bindings"].texts(Binding)] if "bindings" in keys else []
     by_name = keys["variants"].texts() != ("all",)
     selections = [replace(each, arch=arch) for each in (_named(keys) if by_name else _all(keys))]
-    for params in map(modulus_at, keys["params"].separate_items()):
-        for op in map(OPERATIONS.__getitem__, keys["ops"].texts(OPERATIONS)):
-            for selection in selections:
-                cells = covering_set(_expand(selection, op, params, bindings, every))
-                # A variant that is not asked for by name is left out of what it cannot do.
-                yield from (c for c in cells if by_name or c.refusal() is None)
+    for op, params in _work(keys):
+        for selection in selections:
+            cells = covering_set(_expand(selection, op, params, _bindings(keys), every))
+            # A variant that is not asked for by name is left out of what it cannot do.
+            yield from (c for c in cells if by_name or c.refusal() is None)
+
+
+def _rivals(keys: dict[str, Node]) -> Iterator[Rival]:
+    for wanted in keys["peers"].texts() if "peers" in keys else ():
+        for op, params in _work(keys):
+            for binding in _bindings(keys) or op.bindings[:1]:
+                yield Rival(wanted, Problem(op, params, binding))
 
 
 def _named(keys: dict[str, Node]) -> list[Selection]:

@@ -2,18 +2,20 @@
 
 import itertools
 import random
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from limbench.harness.abi import Kernel, OutOfMemoryError
 from limbench.harness.build.libraries import build
 from limbench.harness.build.recipes import HOST, recipe_for
 from limbench.harness.catalog.cells import Cell, Verdict
+from limbench.harness.catalog.measures import FILLING, Measures, Metric
 from limbench.harness.check import checker
 from limbench.harness.device.gpu import Gpu
-from limbench.harness.measure import sustain
-from limbench.harness.measure.timing import Metric, Timer, timers_for
+from limbench.harness.measure import sustain, turns
+from limbench.harness.measure.timing import Timer, timers_for
 from limbench.harness.sass import disassemble
 from limbench.harness.support.errors import Status, VariantError
 from limbench.harness.support.progress import bar, cores, in_parallel
@@ -21,26 +23,26 @@ from limbench.harness.worker.process import DEFAULT_TIME_LIMIT, Worker
 from limbench.harness.worker.session import Session
 
 MIN_ROUNDS = 9
-_SLOW_ROUNDS, _SLOW_SECONDS = 3, 1.0
 _ENERGY_SECONDS = 1.1
 _CHAINS_PER_CORE = 16
+_CELLS_IN_A_HEAT, _BYTES_FOR_A_CELL = 36, 2 << 30
+"""Each cell that takes turns holds a CUDA context and its batches meanwhile."""
 
 
 @dataclass(frozen=True)
 class TimingOptions:
-    batches: Sequence[int] = ()
     rounds: int = MIN_ROUNDS
-    energy: bool = False
     time_limit: float = DEFAULT_TIME_LIMIT
     sustain: float = 0.0
     """The seconds of unbroken load on each cell, after its rounds."""
 
-    def as_options(self) -> tuple[str, ...]:
+    def as_options(self, measures: Measures) -> tuple[str, ...]:
         """Of `limbench bench`, but for the time limit."""
+        batches = (batch for batch in measures.batches if batch != FILLING)
         return (
-            *(word for batch in self.batches for word in ("--batch", str(batch))),
+            *(word for batch in batches for word in ("--batch", str(batch))),
             *(["--rounds", str(self.rounds)] if self.rounds != MIN_ROUNDS else []),
-            *(["--energy"] if self.energy else []),
+            *(["--energy"] if measures.energy else []),
             *(["--sustain", f"{self.sustain:g}"] if self.sustain else []),
         )
 
@@ -51,6 +53,9 @@ class Outcome:
 
     verdict: Verdict
     method: TimingOptions = TimingOptions()
+    measures: Measures = field(default_factory=Measures)
+    heat: int = 0
+    """Cells of one heat took turns."""
     kernel: Kernel = field(default_factory=Kernel)
     timers: list[Timer] = field(default_factory=list)
     ops_per_joule: dict[int, float] = field(default_factory=dict)
@@ -91,11 +96,11 @@ class Outcome:
             failure = Verdict(self.cell, error.status, error.detail)
             again = checker.limit_options(self.method.time_limit)
             if self.verdict.items:
-                method = self.method
-                if timer and timer.figure is not Metric.LATENCY and not method.batches:
-                    method = replace(method, batches=[timer.batch])
+                measures = self.measures
+                if timer and timer.figure is not Metric.LATENCY and FILLING in measures.batches:
+                    measures = replace(measures, batches=(timer.batch,))
                 failure = replace(failure, command="bench")
-                again = (*options, *method.as_options(), *again)
+                again = (*options, *self.method.as_options(measures), *again)
             self._settle(replace(failure, options=again))
         except OutOfMemoryError as error:
             self.shortage = f"{self.cell}: {error}"
@@ -103,50 +108,78 @@ class Outcome:
 
     def _settle(self, verdict: Verdict) -> None:
         self.verdict, self.timers = verdict, []
+        self.release()  # it holds memory, and may have left a kernel running
+
+    def release(self) -> None:
         if self.worker:
-            self.worker.close()  # it holds memory, and may have left a kernel running
+            self.worker.close()
 
 
-def measure(built: Sequence[Verdict], gpu: Gpu | None, method: TimingOptions) -> list[Outcome]:
+def measure(outcomes: Sequence[Outcome], gpu: Gpu | None) -> None:
     """Times the cells that were built. The caller has reserved the device."""
-    outcomes = [Outcome(verdict, method) for verdict in built]
-
-    def comparison(outcome: Outcome) -> tuple[str, int]:
-        return outcome.cell.problem.op.name, outcome.cell.problem.params.p
-
-    ready = sorted((outcome for outcome in outcomes if outcome.ok), key=comparison)
+    ready = [outcome for outcome in outcomes if outcome.ok]
     with bar("Measuring", len(ready)) as advance:
-        for _, group in itertools.groupby(ready, comparison):
-            rivals = list(group)
-            # A GPU in exclusive mode serves one process at a time, so rivals cannot take turns.
-            for together in [[each] for each in rivals] if gpu and gpu.exclusive else [rivals]:
-                _compare(together, gpu, method)
+        for number, rivals in enumerate(heats(ready, gpu)):
+            for outcome in rivals:
+                outcome.heat = number
+            _compare(rivals, gpu)
             advance(len(rivals))
-    return outcomes
 
 
-def _compare(rivals: list[Outcome], gpu: Gpu | None, method: TimingOptions) -> None:
-    """Each cell has a process of its own. Once timing starts, only one of them runs at a time."""
-    with ExitStack() as stack:
+def heats(outcomes: Sequence[Outcome], gpu: Gpu | None) -> list[list[Outcome]]:
+    """As many as the memory holds take turns. Those of one operation and modulus always do."""
+    if gpu and gpu.exclusive:  # it serves one process at a time
+        return [[each] for each in outcomes]
+    room = min(_CELLS_IN_A_HEAT, gpu.memory_bytes // _BYTES_FOR_A_CELL) if gpu else _CELLS_IN_A_HEAT
 
-        def start(outcome: Outcome) -> None:
+    def work(outcome: Outcome) -> tuple[int, str]:
+        return outcome.cell.problem.params.p, outcome.cell.problem.op.name
+
+    found: list[list[Outcome]] = []
+    for _, alike in itertools.groupby(sorted(outcomes, key=work), lambda each: work(each)[0]):
+        whole = list(alike)
+        apart = [list(group) for _, group in itertools.groupby(whole, work)]
+        for part in [whole] if len(whole) <= room else apart:
+            if not found or len(found[-1]) + len(part) > room:
+                found.append([])
+            found[-1] += part
+    return found
+
+
+def _compare(rivals: list[Outcome], gpu: Gpu | None) -> None:
+    """Each cell has a process of its own. While one is timed, none of the others works."""
+    device = turns.Turns()
+
+    def start(outcome: Outcome) -> None:
+        with outcome.at_stake():
+            recipe = recipe_for(outcome.cell, gpu.arch if gpu else HOST)
+            outcome.worker = Worker(recipe, outcome.method.time_limit)
+            outcome.check(outcome.worker)
+
+    def size(outcome: Outcome) -> None:
+        if outcome.ok and (worker := outcome.worker):
             with outcome.at_stake():
-                recipe = recipe_for(outcome.cell, gpu.arch if gpu else HOST)
-                outcome.worker = stack.enter_context(Worker(recipe, method.time_limit))
-                outcome.check(outcome.worker)
+                wave = wave_of(outcome.cell, outcome.kernel, gpu)
+                with device.alone():
+                    outcome.timers = timers_for(
+                        worker, outcome.cell.problem, wave, outcome.measures
+                    )
 
+    try:
         in_parallel(None, start, rivals)
+        in_parallel(None, size, rivals, len(rivals))
+        take_rounds(rivals)
         for outcome in rivals:
-            if outcome.ok and (worker := outcome.worker):
+            if outcome.measures.energy:
                 with outcome.at_stake():
-                    wave = wave_of(outcome.cell, outcome.kernel, gpu)
-                    outcome.timers = timers_for(worker, outcome.cell.problem, wave, method.batches)
-        take_rounds(rivals, method.rounds)
-        for outcome in rivals if method.energy else []:
-            with outcome.at_stake():
-                _energy(outcome)
-        for outcome in rivals if method.sustain else []:
-            _sustain(outcome, method.sustain)
+                    _energy(outcome)
+        for outcome in rivals:
+            if outcome.method.sustain:
+                _sustain(outcome, outcome.method.sustain)
+        in_parallel(None, Outcome.release, rivals)
+    finally:
+        for outcome in rivals:
+            outcome.release()
 
 
 def wave_of(cell: Cell, kernel: Kernel, gpu: Gpu | None) -> int:
@@ -159,21 +192,46 @@ def wave_of(cell: Cell, kernel: Kernel, gpu: Gpu | None) -> int:
     return max(1, gpu.resident_threads(used.registers if used else 64) // kernel.lanes)
 
 
-def take_rounds(rivals: list[Outcome], rounds: int) -> None:
+def take_rounds(rivals: list[Outcome]) -> None:
     """Each timer's last sample is the verified one."""
-    turns = [(outcome, timer) for outcome in rivals for timer in outcome.timers]
-    wanted = {id(timer): rounds for _, timer in turns}
+    rounds = max(outcome.method.rounds for outcome in rivals)
+    order = [(outcome, timer) for outcome in rivals for timer in outcome.timers]
     shuffler = random.Random(0)
-    for number in range(rounds):
-        shuffler.shuffle(turns)
-        for outcome, timer in turns:
-            if outcome.ok and number < wanted[id(timer)]:
+
+    def in_turn(work: Callable[[Timer], object]) -> None:
+        shuffler.shuffle(order)
+        for outcome, timer in order:
+            if outcome.ok:
                 with outcome.at_stake(timer):
-                    if number == 0 and timer.seconds == 0:
-                        timer.run()  # warm up
-                    if number == 0 and timer.seconds > _SLOW_SECONDS:
-                        wanted[id(timer)] = min(rounds, _SLOW_ROUNDS)
-                    timer.take_sample(verified=number == wanted[id(timer)] - 1)
+                    work(timer)
+
+    def together(work: Callable[[Timer], object]) -> None:
+        def one(outcome: Outcome) -> None:
+            for timer in outcome.timers:
+                if outcome.ok:
+                    with outcome.at_stake(timer):
+                        work(timer)
+
+        in_parallel(None, one, rivals)
+
+    in_turn(lambda timer: timer.seconds or timer.run())  # warm up
+    wanted = {id(timer): rounds_for(timer.seconds, rounds) for _, timer in order}
+    for number in range(rounds - 1):
+        in_turn(partial(_sample_if_due, wanted, number))
+    together(Timer.poison)
+    in_turn(lambda timer: timer.samples.append(timer.run_afresh()))
+    together(lambda timer: timer.verify("the timed launch"))
+
+
+def _sample_if_due(wanted: Mapping[int, range], number: int, timer: Timer) -> None:
+    if number in wanted[id(timer)]:
+        timer.take_sample(verified=False)
+
+
+def rounds_for(seconds: float, rounds: int) -> range:
+    """Those in which a launch of that length takes a turn. A long one varies little, so it takes
+    every second or fourth, up to the last."""
+    return range(rounds - 1, -1, -(4 if seconds > 1 else 2 if seconds > 0.1 else 1))
 
 
 def _sustain(outcome: Outcome, seconds: float) -> None:

@@ -10,10 +10,11 @@ from limbench.harness.abi import Launch
 from limbench.harness.build import toolchain
 from limbench.harness.build.recipes import recipe_for
 from limbench.harness.catalog.cells import Cell
+from limbench.harness.catalog.measures import Metric
 from limbench.harness.check.checker import representation_of
 from limbench.harness.device.gpu import generation
 from limbench.harness.measure.bench import Outcome
-from limbench.harness.measure.timing import Metric, load_for
+from limbench.harness.measure.timing import load_for
 from limbench.harness.store import Record
 from limbench.harness.support import paths
 from limbench.harness.support.errors import UsageError, VariantError

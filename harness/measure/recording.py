@@ -13,11 +13,12 @@ from statistics import median
 from limbench.harness import store
 from limbench.harness.build.recipes import HOST, recipe_for
 from limbench.harness.catalog.cells import Cell, Verdict
+from limbench.harness.catalog.measures import Metric
 from limbench.harness.check.checker import backend_of
 from limbench.harness.device.gpu import Gpu, slug
 from limbench.harness.device.telemetry import Sensors
 from limbench.harness.measure.bench import Outcome
-from limbench.harness.measure.timing import Metric, Timer
+from limbench.harness.measure.timing import Timer
 from limbench.harness.staleness import fingerprints, recompile
 from limbench.harness.staleness.fingerprints import Fingerprint
 from limbench.harness.store import KEY, MEASUREMENT_COLUMNS, Record, csv_text
@@ -99,6 +100,7 @@ def measurement_rows(outcome: Outcome, gpu: Gpu | None) -> Iterator[Record]:
             "scratch_bytes": outcome.kernel.scratch_bytes or None,
             **asdict(timer.launch),
             "rounds": len(timer.samples),
+            "heat": outcome.heat,
             **sensors,
             "flags": " ".join(sorted({flag for flags in _flags(timer) for flag in flags})),
         }

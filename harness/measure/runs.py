@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TypeVar
@@ -11,6 +11,7 @@ from limbench.harness import store
 from limbench.harness.build import toolchain
 from limbench.harness.build.recipes import HOST
 from limbench.harness.catalog.cells import Cell, Verdict, require_supported
+from limbench.harness.catalog.measures import Measures
 from limbench.harness.check import checker
 from limbench.harness.device import gpu
 from limbench.harness.device.gpu import Gpu
@@ -35,6 +36,19 @@ Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
+class Plan:
+    """What a run is to hold."""
+
+    name: str
+    cells: Mapping[Cell, Measures]
+    method: TimingOptions = field(default_factory=TimingOptions)
+    profile: bool = False
+    with_openssl: bool = False
+    block_sizes: Mapping[Cell, Sequence[int]] = field(default_factory=dict)
+    """These cells are timed in the application, and not by their launches."""
+
+
+@dataclass(frozen=True)
 class NewRun:
     verdicts: list[Verdict]
     directory: Path
@@ -42,21 +56,14 @@ class NewRun:
     short_of_memory: bool
 
 
-def make_run(
-    cells: Sequence[Cell],
-    results: Path,
-    name: str,
-    method: TimingOptions,
-    *,
-    peer_paths: Sequence[Path] = (),
-    profile: bool = False,
-    with_openssl: bool = False,
-    block_sizes: Mapping[Cell, Sequence[int]] = {},
-) -> NewRun:
-    """A cell that has block sizes is timed in the application, and not by its launches."""
+def make_run(plan: Plan, results: Path, peer_paths: Sequence[Path] = ()) -> NewRun:
+    name, method, block_sizes = plan.name, plan.method, plan.block_sizes
+    profile, with_openssl = plan.profile, plan.with_openssl
+    cells = list(plan.cells)
     require_supported(cells, "cuda")
     beside = [c for path in peer_paths if path.is_dir() for c in peers.cells_beside(path, cells)]
     figures = [row for path in peer_paths if not path.is_dir() for row in peers.read_figures(path)]
+    measures = {**dict.fromkeys(beside, next(iter(plan.cells.values()))), **plan.cells}
     cells = [*cells, *beside]
     require_distinct(cells)
     device = device_for(
@@ -72,14 +79,14 @@ def make_run(
         built = checker.build_all(cells, target)
         code = recording.identify(built, device)
         probing = probing and bool(_extra("pipe rates", notes, lambda: [pipes.prepare(target)]))
-    launched = [verdict for verdict in built if verdict.cell not in block_sizes]
+    timed = [Outcome(v, method, measures[v.cell]) for v in built if v.cell not in block_sizes]
     applied = [verdict for verdict in built if verdict.cell in block_sizes]
     times_cpu = with_openssl or bool(applied) or any(c.configuration.device != "gpu" for c in cells)
     if device and device.exclusive:
         notes.append("The GPU is in exclusive-process mode, so the cells did not take turns.")
     with gpu.reserved(device, alone=True, times_cpu=times_cpu):
         started = datetime.now(UTC)
-        timed = bench.measure(launched, device, method)
+        bench.measure(timed, device)
         in_blocks, block_times = blocks.measure(applied, block_sizes, target, method)
         outcomes = [*timed, *in_blocks]
         _require_something_to_store(outcomes)
@@ -92,7 +99,9 @@ def make_run(
             "blocks.csv": [each.as_row() for each in block_times],
             SUSTAINED: [row for outcome in timed for row in _sustained_rows(outcome)],
         }
-    if method.energy and not any(outcome.ops_per_joule for outcome in outcomes):
+    if any(each.energy for each in measures.values()) and not any(
+        outcome.ops_per_joule for outcome in outcomes
+    ):
         notes.append("No energy figures: they need a GPU with NVML's energy counter.")
     with gpu.sharing_cores(device):
         sass = count_instructions(timed, target, notes)

@@ -1,13 +1,14 @@
 """Timing one cell: sizing its launches, searching their shape, and verifying what was timed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from enum import StrEnum
 from functools import lru_cache
 from statistics import median
 
 from limbench.harness.abi import Device, Launch
+from limbench.harness.catalog.measures import FILLING, Measures, Metric
 from limbench.harness.check.checker import representation_of
+from limbench.harness.measure import turns
 from limbench.harness.operations.cases import Cases
 from limbench.harness.operations.loads import TimedLoad
 from limbench.harness.operations.problems import Problem, Representation
@@ -32,12 +33,6 @@ _SLOWEST_AFRESH, _ATTEMPTS = 3, 5
 """How many times longer than the others a verified launch may take, and how often it may try."""
 
 
-class Metric(StrEnum):
-    THROUGHPUT = "throughput"
-    LATENCY = "latency"
-    END_TO_END = "end-to-end"
-
-
 @dataclass
 class Timer:
     """One figure of one cell."""
@@ -53,8 +48,9 @@ class Timer:
 
     def __post_init__(self) -> None:
         self._form = representation_of(self.worker)
-        self.load, _ = load_for(self.problem, self._form, self.batch)
-        self.job = self.worker.call(Session.open, self.problem.request(self.batch), self.load)
+        with turns.aside():
+            self.load, _ = load_for(self.problem, self._form, self.batch)
+            self.job = self.worker.call(Session.open, self.problem.request(self.batch), self.load)
 
     @property
     def operations(self) -> int:
@@ -111,15 +107,16 @@ class Timer:
 
     def take_sample(self, *, verified: bool) -> None:
         """A verified sample starts from poisoned results, and its own results are checked."""
-        self.samples.append(self._run_afresh() if verified else self.run())
+        if verified:
+            self.poison()
+        self.samples.append(self.run_afresh() if verified else self.run())
         if verified:
             self.verify("the timed launch")
 
-    def _run_afresh(self) -> Sample:
-        """It vouches for the unchecked launches only if it takes about as long as they do."""
+    def run_afresh(self) -> Sample:
+        """After `poison`. It vouches for the unchecked launches only if it takes about as long."""
         usual = median([sample.seconds for sample in self.samples] or [self.seconds])
         for _ in range(_ATTEMPTS):
-            self.poison()
             sample = self.run()
             if self.figure is Metric.END_TO_END:  # each of those starts from an upload
                 return sample
@@ -127,6 +124,7 @@ class Timer:
             if spent < _SLOWEST_AFRESH * usual + SHORTEST:
                 return sample
             usual = self.run().seconds  # the machine may have grown busier
+            self.poison()
         raise VariantError(
             Status.WRONG,
             f"a launch takes {1000 * usual:.3g} ms, but new items take {1000 * spent:.3g} ms: "
@@ -144,9 +142,7 @@ class Timer:
         cases.require(got, setting if self.problem.op.total else f"a sample of {setting}")
 
 
-def timers_for(
-    worker: Worker, problem: Problem, wave: int, batches: Sequence[int] = ()
-) -> list[Timer]:
+def timers_for(worker: Worker, problem: Problem, wave: int, measures: Measures) -> list[Timer]:
     """Throughput at each batch size, or at a size of its own; then latency and end to end.
 
     A wave is as many items as the device works on at once.
@@ -155,20 +151,33 @@ def timers_for(
         raise VariantError(Status.UNSUPPORTED, "the host back end is never timed")
     kernel = worker.call(Session.kernel, problem.op.name)
     if rehearsal := problem.op.family.rehearsal(problem):
-        return _rehearsed(worker, problem, *rehearsal, wave, batches)
-    timers = [_throughput(worker, problem, batch) for batch in batches]
-    timers = timers or [_filling(worker, problem, wave)]
+        return _rehearsed(worker, problem, *rehearsal, wave, measures)
+    timers = _distinct(
+        _filling(worker, problem, wave) if batch == FILLING else _throughput(worker, problem, batch)
+        for batch in measures.batches
+    )
     for timer in timers if kernel.max_block_threads else []:
         timer.search_shape(kernel.max_block_threads)
 
-    single = Timer(worker, problem, Metric.LATENCY, 1)
-    single.lengthen_chain(2 * SHORTEST)
     largest = max(timers, key=lambda timer: timer.batch)
-    batch = largest.batch if batches else max(wave, largest.batch // 4)
-    if worker.description.device == Device.CPU and not batches:
-        batch = min(largest.operations, _MAX_CPU_ROUND_TRIP)  # enough to hide the threads' start
-    whole = Timer(worker, problem, Metric.END_TO_END, batch, replace(largest.launch, chain=1))
-    return [*timers, single, whole]
+    if Metric.LATENCY in measures.figures:
+        timers.append(Timer(worker, problem, Metric.LATENCY, 1))
+        timers[-1].lengthen_chain(2 * SHORTEST)
+    if Metric.END_TO_END in measures.figures:
+        if largest.batch in measures.batches:
+            batch = largest.batch
+        elif worker.description.device == Device.CPU:
+            batch = min(largest.operations, _MAX_CPU_ROUND_TRIP)  # it hides the threads' start
+        else:
+            batch = max(wave, largest.batch // 4)
+        launch = replace(largest.launch, chain=1)
+        timers.append(Timer(worker, problem, Metric.END_TO_END, batch, launch))
+    return timers
+
+
+def _distinct(timers: Iterable[Timer]) -> list[Timer]:
+    """The batch that fills the device may be one that is asked for by its size too."""
+    return list({timer.batch: timer for timer in timers}.values())
 
 
 def glance(worker: Worker, problem: Problem, wave: int) -> float:
@@ -188,29 +197,32 @@ def _rehearsed(
     quick: Problem,
     ratio: float,
     wave: int,
-    batches: Sequence[int],
+    measures: Measures,
 ) -> list[Timer]:
     """The quick problem warms the kernels up and finds their shape. Where one wave of the real one
     takes long, only its throughput is measured."""
     max_block_threads = worker.call(Session.kernel, problem.op.name).max_block_threads
-    trial = _throughput(worker, quick, min(batches, default=wave))
+    trial = _throughput(worker, quick, min(measures.batches) or wave)
     seconds = ratio * trial.run().seconds
     trial.close()
     waves = max(1, min(int(_REHEARSED / seconds), _CHAINED_WAVES))
+    filling = max(1, wave // 2) if seconds > _LONGEST_WAVE else waves * wave
     timers = []
-    for batch in batches or [max(1, wave // 2) if seconds > _LONGEST_WAVE else waves * wave]:
+    for batch in dict.fromkeys(each or filling for each in measures.batches):
         trial = _throughput(worker, quick, batch)
         if max_block_threads:
             trial.search_shape(max_block_threads)
         trial.close()
         timers.append(Timer(worker, problem, Metric.THROUGHPUT, batch, trial.launch))
         timers[-1].seconds = ratio * trial.seconds
-    if seconds > _REHEARSED:
-        return timers
     largest = max(timers, key=lambda timer: timer.batch)
-    batch = largest.batch if batches else wave
-    whole = Timer(worker, problem, Metric.END_TO_END, batch, largest.launch)
-    return [*timers, Timer(worker, problem, Metric.LATENCY, 1), whole]
+    figures = measures.figures if seconds <= _REHEARSED else ()
+    if Metric.LATENCY in figures:
+        timers.append(Timer(worker, problem, Metric.LATENCY, 1))
+    if Metric.END_TO_END in figures:
+        batch = largest.batch if largest.batch in measures.batches else wave
+        timers.append(Timer(worker, problem, Metric.END_TO_END, batch, largest.launch))
+    return timers
 
 
 def _throughput(worker: Worker, problem: Problem, batch: int) -> Timer:

@@ -8,10 +8,10 @@ from typing import Concatenate
 
 from limbench.harness.build.recipes import Recipe
 from limbench.harness.catalog.cells import Cell, Verdict
+from limbench.harness.catalog.measures import Measures, Metric
 from limbench.harness.device.gpu import Gpu
 from limbench.harness.measure import bench, timing
 from limbench.harness.measure.bench import Outcome
-from limbench.harness.measure.timing import Metric
 from limbench.harness.staleness import recompile
 from limbench.harness.staleness.fingerprints import Fingerprint
 from limbench.harness.store import Record
@@ -88,8 +88,8 @@ class TrialRunner:
                     return Trial(outcome, rate)
                 code = recompile.fingerprint(recipe)
                 with self.builders.paused():
-                    outcome.timers = timing.timers_for(worker, problem, wave)
-                    bench.take_rounds([outcome], bench.MIN_ROUNDS)
+                    outcome.timers = timing.timers_for(worker, problem, wave, Measures())
+                    bench.take_rounds([outcome])
         for timer in outcome.timers_of(Metric.THROUGHPUT):
             rate = median(timer.operations / each.seconds for each in timer.samples)
             return Trial(outcome, rate, code)

@@ -10,10 +10,11 @@ from limbench.analysis.runs import stored
 from limbench.harness.catalog import lookup
 from limbench.harness.catalog.cells import Cell, Verdict
 from limbench.harness.catalog.experiments import LONGEST_SUSTAIN
+from limbench.harness.catalog.measures import Measures
 from limbench.harness.device import gpu
 from limbench.harness.measure import profiling
 from limbench.harness.measure.bench import MIN_ROUNDS, TimingOptions
-from limbench.harness.measure.runs import NewRun, make_run
+from limbench.harness.measure.runs import NewRun, Plan, make_run
 from limbench.harness.operations.curves import ledgers
 from limbench.harness.operations.registry import operation
 from limbench.harness.selection.query import Query
@@ -42,23 +43,28 @@ def bench(
         raise UsageError(f"--sustain is from 0 to {LONGEST_SUSTAIN:.0f} seconds, not {sustain:g}")
     if min(batches, default=1) < 1:
         raise UsageError("a batch has at least one item")
-    cells, name = query.cells(), "bench"
+    cells, declared = query.cells(), query.declared()
+
+    def measures_of(cell: Cell) -> Measures:
+        own = declared.measures[cell] if declared else Measures()
+        return Measures(
+            tuple(dict.fromkeys(batches)) or own.batches, own.figures, energy or own.energy
+        )
+
     block_sizes = _block_sizes(cells, blocks)
-    if declared := query.declared():
-        name, block_sizes = declared.name, block_sizes or declared.blocks
-        batches, energy = batches or declared.batches, energy or declared.energy
-        openssl = openssl or declared.openssl
+    if declared:
+        block_sizes, openssl = block_sizes or declared.blocks, openssl or declared.openssl
         sustain = declared.sustain if sustain is None else sustain
-    return make_run(
-        cells,
-        query.results,
-        name,
-        TimingOptions(list(dict.fromkeys(batches)), rounds, energy, time_limit, sustain or 0),
-        peer_paths=peers,
-        profile=profile,
-        with_openssl=openssl,
-        block_sizes=block_sizes,
+        profile = profile or declared.profile
+    plan = Plan(
+        declared.name if declared else "bench",
+        {cell: measures_of(cell) for cell in cells},
+        TimingOptions(rounds, time_limit, sustain or 0),
+        profile,
+        openssl,
+        block_sizes,
     )
+    return make_run(plan, query.results, peers)
 
 
 def _block_sizes(cells: Sequence[Cell], sizes: Sequence[int]) -> dict[Cell, list[int]]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from limbench.commands.export import choose
 from limbench.harness.catalog import lookup
 from limbench.harness.catalog.cells import Cell, Verdict
+from limbench.harness.catalog.measures import Metric
 from limbench.harness.check import checker
 from limbench.harness.device import gpu
 from limbench.harness.export import exporting
@@ -15,7 +16,7 @@ from limbench.harness.export.design import does_not_compile
 from limbench.harness.export.files import Plan
 from limbench.harness.export.names import Name
 from limbench.harness.measure import bench, tasks
-from limbench.harness.measure.timing import Metric, Timer
+from limbench.harness.measure.timing import Timer
 from limbench.harness.operations import named
 from limbench.harness.operations.problems import Binding, Problem
 from limbench.harness.operations.registry import operation
@@ -113,7 +114,8 @@ def _beside_the_benchmark(programs: Sequence[Program], device: gpu.Gpu) -> Itera
 
 
 def _benchmark(built: Verdict, device: gpu.Gpu) -> Timer:
-    [outcome] = bench.measure([built], device, bench.TimingOptions())
+    outcome = bench.Outcome(built)
+    bench.measure([outcome], device)
     if not outcome.ok:
         raise VariantError(outcome.verdict.status, f"{outcome.cell}: {outcome.verdict.detail}")
     return outcome.timers_of(Metric.THROUGHPUT)[0]

@@ -11,8 +11,9 @@ from limbench.analysis.runs import stored
 from limbench.analysis.tables import sustained
 from limbench.harness import store
 from limbench.harness.build.recipes import HOST, recipe_for
+from limbench.harness.catalog.measures import Metric
 from limbench.harness.measure import sustain
-from limbench.harness.measure.timing import Metric, Timer
+from limbench.harness.measure.timing import Timer
 from limbench.harness.operations import named
 from limbench.harness.selection import selecting
 from limbench.harness.support.errors import VariantError

@@ -8,9 +8,10 @@ from helpers import ROOT, SMALL_PRIME, limbench
 from limbench.harness.abi import ItemStatus, Launch
 from limbench.harness.build.recipes import HOST, recipe_for
 from limbench.harness.catalog.cells import Verdict
+from limbench.harness.catalog.measures import Metric
 from limbench.harness.check import checker
 from limbench.harness.measure.bench import Outcome, TimingOptions, take_rounds
-from limbench.harness.measure.timing import Metric, Timer
+from limbench.harness.measure.timing import Timer
 from limbench.harness.operations.problems import Representation
 from limbench.harness.selection import selecting
 from limbench.harness.support.errors import Status, VariantError
@@ -117,7 +118,7 @@ def test_a_batch_that_was_chosen_by_its_time_is_named(plant):
         outcome = Outcome(Verdict(cell, Status.OK), TimingOptions(sustain=2))
         outcome.check(worker)
         outcome.timers = [Timer(worker, cell.problem, Metric.THROUGHPUT, 64, Launch(9))]
-        take_rounds([outcome], 1)
+        take_rounds([outcome])
     assert outcome.verdict.to_repeat("host").endswith("--binding run --batch 64 --sustain 2")
 
 

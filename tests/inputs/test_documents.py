@@ -48,7 +48,7 @@ def test_a_list_of_numbers_is_never_misread(workdir):
     def batches(text):
         matrices = "matrices: {variants: gmp, ops: mul, params: p256}"
         file = saved(f"summary: small\nbatches: {text}\n{matrices}", "SMALL.YAML")
-        return experiments.load(str(file)).batches
+        return list(next(iter(experiments.load(str(file)).measures.values())).batches)
 
     assert batches("[128,256, 1 000 000, 65_536, 2^20, 3M]") == [
         128,

@@ -7,13 +7,14 @@ from types import SimpleNamespace
 import pytest
 
 from helpers import PLAIN_C, SMALL_PRIME, limbench, rows_of
-from limbench.harness.abi import Kernel, Launch
+from limbench.harness.abi import Kernel, Launch, OutOfMemoryError
 from limbench.harness.build.recipes import HOST, recipe_for
 from limbench.harness.catalog.cells import Verdict
+from limbench.harness.catalog.measures import Measures, Metric
 from limbench.harness.check import checker
 from limbench.harness.measure import bench, counters, runs
 from limbench.harness.measure.bench import Outcome, TimingOptions
-from limbench.harness.measure.timing import Metric, Timer
+from limbench.harness.measure.timing import Timer
 from limbench.harness.selection import selecting
 from limbench.harness.support.errors import Status, UsageError, VariantError
 from limbench.harness.worker.process import Worker
@@ -58,9 +59,8 @@ def cell_of(variant):
 
 @pytest.mark.parametrize("edits", [ONCE_FOR_EACH_UPLOAD, LEFT_TO_THE_DOWNLOAD])
 def test_right_results_from_work_that_is_not_timed_have_no_speed(tmp_path, edits):
-    (outcome,) = bench.measure(
-        [Verdict(cell_of(edited(tmp_path, edits)), Status.OK)], None, TimingOptions(batches=[32])
-    )
+    verdict = Verdict(cell_of(edited(tmp_path, edits)), Status.OK)
+    bench.measure([outcome := Outcome(verdict, measures=Measures((32,)))], None)
     assert (outcome.verdict.status, outcome.timers) == (Status.WRONG, [])
     assert "skips work when it is repeated, or returns before" in outcome.verdict.detail
 
@@ -69,7 +69,8 @@ def test_a_long_launch_is_verified_however_few_the_rounds():
     cell = cell_of(f"{PLAIN_C}:fault=wrong-when-long")
     with Worker(recipe_for(cell, HOST)) as worker:
         timer = Timer(worker, cell.problem, Metric.THROUGHPUT, 4, Launch(9), seconds=2)
-        bench.take_rounds([outcome := Outcome(Verdict(cell, Status.OK), timers=[timer])], 1)
+        outcome = Outcome(Verdict(cell, Status.OK), TimingOptions(rounds=1), timers=[timer])
+        bench.take_rounds([outcome])
     assert outcome.verdict.status is Status.WRONG
 
 
@@ -111,12 +112,19 @@ def test_a_cell_too_slow_for_a_round_trip_is_profiled_in_its_timed_batch():
 
 def test_a_shortage_of_memory_does_not_hide_a_failure(monkeypatch, tmp_path):
     cell = cell_of(f"{PLAIN_C}:fault=none")
-    outcomes = [Outcome(Verdict(cell, Status.UNSUPPORTED), shortage="too little memory")]
-    monkeypatch.setattr(bench, "measure", lambda *_: outcomes)
+    wrong = cell_of(f"{PLAIN_C}:fault=unwritten")
+
+    def measure(outcomes, _):
+        for outcome in outcomes:
+            with outcome.at_stake():
+                if outcome.cell == wrong:
+                    raise VariantError(Status.WRONG, "unwritten")
+                raise OutOfMemoryError("too little memory")
+
+    monkeypatch.setattr(bench, "measure", measure)
     with pytest.raises(UsageError, match="too little memory"):
-        runs.make_run([cell], tmp_path, "short", TimingOptions())
-    outcomes.append(Outcome(Verdict(cell_of(f"{PLAIN_C}:fault=unwritten"), Status.WRONG)))
-    made = runs.make_run([cell], tmp_path, "short", TimingOptions())
+        runs.make_run(runs.Plan("short", {cell: Measures()}), tmp_path)
+    made = runs.make_run(runs.Plan("short", dict.fromkeys([cell, wrong], Measures())), tmp_path)
     statuses = [row["status"] for row in rows_of(made.directory / "cells.csv")]
     assert (statuses, made.short_of_memory) == (["unsupported", "wrong"], True)
 

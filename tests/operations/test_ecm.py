@@ -13,8 +13,9 @@ from helpers import assert_right, limbench, slow
 from limbench.harness.abi import Items, Launch
 from limbench.harness.build.recipes import recipe_for
 from limbench.harness.catalog import lookup
+from limbench.harness.catalog.measures import Measures, Metric
 from limbench.harness.check import checker
-from limbench.harness.measure.timing import Metric, load_for, timers_for
+from limbench.harness.measure.timing import load_for, timers_for
 from limbench.harness.operations import named
 from limbench.harness.operations.cases import pack, unpack
 from limbench.harness.operations.ecm import edwards, suyama
@@ -231,7 +232,7 @@ def test_a_scalar_of_many_blocks_is_right_and_its_time_is_in_proportion():
     for b1 in (1 << 14, 1 << 18):
         (cell,) = selecting.matrix(["gmp"], ["ecm"], [f"ecm128-b{b1}"])
         with Worker(recipe_for(cell, "host")) as worker:
-            timers = timers_for(worker, cell.problem, 1, [1])
+            timers = timers_for(worker, cell.problem, 1, Measures((1,)))
             for last in (False, False, True):
                 timers[0].take_sample(verified=last)
         assert timers[0].figure is Metric.THROUGHPUT

@@ -14,6 +14,7 @@ import pytest
 from helpers import assert_right, copy_variant, limbench, slow
 from limbench.harness.abi import Launch
 from limbench.harness.build.recipes import recipe_for
+from limbench.harness.catalog.measures import Measures
 from limbench.harness.check import checker
 from limbench.harness.measure.timing import timers_for
 from limbench.harness.operations import named
@@ -218,7 +219,7 @@ def test_the_checker_has_curves_that_find_a_factor():
 def test_a_timed_launch_is_verified_by_its_products():
     (cell,) = selecting.matrix(["gmp"], ["ecm-stage2"], ["ecm280-b100-to9000"], "item")
     with Worker(recipe_for(cell, "host")) as worker:
-        timer = timers_for(worker, cell.problem, 1, [8])[0]
+        timer = timers_for(worker, cell.problem, 1, Measures((8,)))[0]
         timer.take_sample(verified=True)
     products = [cell.problem.answer(row)[1] for row in unpack(timer.load.sample)]
     assert len(set(products) - {0, 1}) == 8

@@ -16,10 +16,10 @@ from limbench.harness.build import libraries
 from limbench.harness.build.libraries import build
 from limbench.harness.build.recipes import recipe_for
 from limbench.harness.catalog.cells import Verdict
+from limbench.harness.catalog.measures import Metric
 from limbench.harness.device import gpu
 from limbench.harness.measure import recording
 from limbench.harness.measure.bench import Outcome
-from limbench.harness.measure.timing import Metric
 from limbench.harness.operations import named
 from limbench.harness.operations.registry import operation
 from limbench.harness.selection import best, selecting
