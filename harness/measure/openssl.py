@@ -1,114 +1,122 @@
-"""OpenSSL as a second CPU baseline: its own benchmark, on every core, as a peer's figures.
+"""OpenSSL on every core, as a peer's program. This module is that program.
 
-`openssl speed` lacks secp256k1, so that curve is timed through the package cryptography, which has
-an OpenSSL of its own. A call from Python costs little beside an operation on that curve.
+It calls libcrypto as `openssl speed` does, which cannot take short turns and lacks secp256k1.
+A call from Python costs about a microsecond, and the quickest operation some twenty.
 """
 
-import re
-import shutil
+import ctypes
+import ctypes.util
+import sys
 import time
 from collections.abc import Callable, Iterable
-from functools import cache
-from importlib.util import find_spec
+from contextlib import closing
+from ctypes import byref, c_char_p, c_size_t, c_void_p
+from functools import partial
 
-from limbench.harness.build import toolchain
+from limbench.harness.catalog.programs import ProgramManifest, Work
+from limbench.harness.measure.programs import Program
+from limbench.harness.operations import named
 from limbench.harness.operations.problems import Problem
-from limbench.harness.support.errors import UsageError
-from limbench.harness.support.processes import across_cores
-from limbench.harness.support.progress import cores, say
+from limbench.harness.store import Record
+from limbench.harness.support import processes
+from limbench.harness.support.progress import cores
 
-_NIST = ("p192", "p224", "p256", "p384", "p521")
-_OPERATIONS = {"ecdsa-sign": ("ecdsa", 0), "ecdsa-verify": ("ecdsa", 1), "ecdh": ("ecdh", 0)}
-_ALGORITHMS = {
-    **{(op, c): (name + c, place) for op, (name, place) in _OPERATIONS.items() for c in _NIST},
-    ("sm2-sign", "sm2"): ("sm2", 0),
-    ("sm2-verify", "sm2"): ("sm2", 1),
+_GROUPS = {f"p{bits}": f"P-{bits}" for bits in (192, 224, 256, 384, 521)}
+_GROUPS["secp256k1"] = "secp256k1"
+_CURVES = {
+    **dict.fromkeys(("ecdsa-sign", "ecdsa-verify", "ecdh"), tuple(_GROUPS)),
+    **dict.fromkeys(("sm2-sign", "sm2-verify"), ("sm2",)),
 }
-"""The name that `openssl speed` has for the work, and which of its two figures is meant."""
-_SECONDS = 0.4
+_SECONDS, _SECONDS_TO_FORK = 0.1, 0.004
+_VERSION_STRING = 6
+"""OPENSSL_VERSION_STRING."""
 
 
-def measure(problems: Iterable[Problem], notes: list[str]) -> list[dict[str, object]]:
-    """Rows for measurements.csv, for the problems that OpenSSL has. What fails becomes a note."""
-    bits = {(problem.op.name, problem.params.name): problem.params.bits for problem in problems}
-    known = [(op, c) for op, c in bits if (op, c) in _ALGORITHMS or _through_python(op, c)]
-    if not known:
-        notes.append("No OpenSSL baseline: it has none of this run's operations on these curves.")
-        return []
-    say("Timing OpenSSL")
-    speed = cache(_speed)
-    rows: list[dict[str, object]] = []
-    for op, curve in known:
-        try:
-            if _through_python(op, curve):
-                version, rate = _cryptography(op)
-            else:
-                algorithm, place = _ALGORITHMS[op, curve]
-                version, rates = speed(algorithm)
-                rate = rates[place]
-        except UsageError as error:
-            notes.append(f"No OpenSSL baseline for {op} on {curve}: {error}.")
-            continue
-        rows.append(
-            {
-                **{"variant": "openssl", "version": version, "origin": "peer", "device": "cpu"},
-                **{"op": op, "params": curve, "bits": bits[op, curve], "ops_per_s": rate},
-                **{"binding": "run", "modulus": "shared"},
-                **{"verified": False, "constant_time": False},
-            }
-        )
+def manifest() -> ProgramManifest:
+    command, environment = processes.python_running(__name__, OMP_NUM_THREADS="1")
+    ops = {op: Work(tuple(map(named.resolve, curves))) for op, curves in _CURVES.items()}
+    return ProgramManifest(
+        "openssl", "", tuple(command), ops, on_cpu=True, takes_batch=False, environment=environment
+    )
+
+
+def measure(problems: Iterable[Problem], notes: list[str]) -> list[Record]:
+    """Rows for measurements.csv, from rounds of its own."""
+    own, rows = manifest(), []
+    for problem in dict.fromkeys(filter(None, map(own.rival_of, problems))):
+        with closing(Program(own, problem)) as program:
+            program.start(60)
+            for _ in range(3):
+                program.take_sample()
+        rows += program.rows("")
+        notes += filter(None, [program.note])
     return rows
 
 
-def _through_python(op: str, curve: str) -> bool:
-    return curve == "secp256k1" and op in _OPERATIONS
-
-
-def _speed(algorithm: str) -> tuple[str, list[float]]:
-    """A second for each figure, by the wall clock, summed over a process for each core."""
-    if (program := shutil.which("openssl")) is None:
-        raise UsageError("the program openssl is not installed")
-    options = ["-mr", "-elapsed", "-seconds", "1", "-multi", str(cores())]
-    output = toolchain.output_of([program, "speed", *options, algorithm])
-    totals = re.findall(r"^\+F\d+:.*:([\d.]+):([\d.]+)$", output, re.MULTILINE)
-    if not totals or float(totals[-1][0]) == 0:
-        raise UsageError(f"`openssl speed {algorithm}` gave no figure")
-    return _version(toolchain.output_of([program, "version"])), list(map(float, totals[-1]))
-
-
-def _cryptography(op: str) -> tuple[str, float]:
-    if find_spec("cryptography") is None:
-        raise UsageError("the Python package cryptography is not installed")
+def _libcrypto() -> ctypes.CDLL:
     try:
-        from cryptography.hazmat.backends.openssl import backend
-    except ImportError as error:
-        raise UsageError(f"the Python package cryptography does not load: {error}") from None
-
-    # All count over the same stretch of time, which begins once they have all started.
-    start = time.monotonic() + _SECONDS
-    count = sum(across_cores(_count, [(op, start)] * cores()))
-    return _version(backend.openssl_version_text()), count / _SECONDS
+        library = ctypes.CDLL(ctypes.util.find_library("crypto") or "libcrypto.so.3")
+        library.EVP_PKEY_Q_keygen.restype = library.EVP_PKEY_CTX_new.restype = c_void_p
+    except (OSError, AttributeError):
+        sys.exit("the libcrypto of OpenSSL 3 or later is not installed")
+    library.OpenSSL_version.restype = c_char_p
+    return library
 
 
-def _count(op: str, start: float) -> int:
-    from cryptography.hazmat.primitives import hashes
-    from cryptography.hazmat.primitives.asymmetric import ec, utils
+def _operation(library: ctypes.CDLL, op: str, curve: str) -> Callable[[], int]:
+    """It returns 1 for success. Like ours, it starts from a digest."""
+    kind = (b"SM2",) if curve == "sm2" else (b"EC", _GROUPS[curve].encode())
+    key, other = (c_void_p(library.EVP_PKEY_Q_keygen(None, None, *kind)) for _ in range(2))
+    if not key or not other:
+        sys.exit(f"this OpenSSL was built without {curve}")
+    context = c_void_p(library.EVP_PKEY_CTX_new(key, None))
+    output, length, digest = ctypes.create_string_buffer(256), c_size_t(), bytes(range(32))
 
-    key, other = (ec.generate_private_key(ec.SECP256K1()) for _ in range(2))
-    scheme, digest = ec.ECDSA(utils.Prehashed(hashes.SHA256())), bytes(range(32))
-    public, signature = other.public_key(), other.sign(digest, scheme)
-    calls: dict[str, Callable[[], object]] = {
-        "ecdsa-sign": lambda: key.sign(digest, scheme),
-        "ecdsa-verify": lambda: public.verify(signature, digest, scheme),
-        "ecdh": lambda: key.exchange(ec.ECDH(), public),
-    }
+    def write(function: Callable[..., int], *arguments: object) -> int:
+        length.value = len(output)
+        return function(context, output, byref(length), *arguments)
+
+    if op == "ecdh":
+        library.EVP_PKEY_derive_init(context)
+        library.EVP_PKEY_derive_set_peer(context, other)
+        return partial(write, library.EVP_PKEY_derive)
+    library.EVP_PKEY_sign_init(context)
+    sign = partial(write, library.EVP_PKEY_sign, digest, c_size_t(len(digest)))
+    if op.endswith("sign"):
+        return sign
+    sign()
+    library.EVP_PKEY_verify_init(context)
+    return partial(library.EVP_PKEY_verify, context, output, length, digest, c_size_t(len(digest)))
+
+
+def _rate(operation: Callable[[], int], start: float) -> float:
+    """One core's. All work over the same stretch of time, which begins once they have started."""
+    while (began := time.monotonic()) < start:
+        operation()
     count = 0
-    while (now := time.monotonic()) < start + _SECONDS:
-        calls[op]()
-        count += now >= start
-    return count
+    while count == 0 or time.monotonic() < start + _SECONDS:
+        operation()
+        count += 1
+    return count / (time.monotonic() - began)
 
 
-def _version(text: str) -> str:
-    """Such as 3.0.13. A fork keeps its name."""
-    return " ".join(text.split()[:2]).removeprefix("OpenSSL ")
+def _serve(op: str, curve: str) -> None:
+    """A launch is one operation on each core, and its time is the mean over a tenth of a second."""
+    library = _libcrypto()
+    operation = _operation(library, op, curve)
+    if operation() != 1:
+        sys.exit(f"this OpenSSL refuses {op} on {curve}")
+    print(
+        f"batch={cores()} version={library.OpenSSL_version(_VERSION_STRING).decode()}", flush=True
+    )
+    for request in sys.stdin:
+        if request.split() == ["launch", "1"]:
+            start = time.monotonic() + _SECONDS_TO_FORK * cores()
+            rates = processes.across_cores(_rate, [(operation, start)] * cores())
+            print(cores() / sum(rates), flush=True)
+        else:
+            print("none", flush=True)
+
+
+if __name__ == "__main__":
+    _serve(*sys.argv[1:3])

@@ -12,11 +12,9 @@ from cryptography.hazmat.primitives.asymmetric import ec, utils
 
 from helpers import limbench, rows_of, slow
 from limbench.harness.catalog import lookup
-from limbench.harness.measure import openssl
 from limbench.harness.operations import named
 from limbench.harness.operations.problems import Binding
 from limbench.harness.operations.registry import operation
-from limbench.harness.selection import selecting
 from limbench.harness.tools.evaluate import Evaluator
 
 COUNT = 4
@@ -160,13 +158,3 @@ def test_a_run_has_openssl_as_a_peer(tmp_path):
         assert row["version"][0].isdigit()
         # No core takes a tenth of a second over one, or as little as a microsecond.
         assert 10 < float(row["ops_per_s"]) < 1e6 * os.cpu_count()
-
-
-@pytest.mark.parametrize(
-    ("op", "note"), [("sm2-sign", "openssl is not installed"), ("point-add", "it has none")]
-)
-def test_a_missing_baseline_is_a_note(op, note, monkeypatch, tmp_path):
-    monkeypatch.setenv("PATH", str(tmp_path))
-    (cell,), notes = selecting.matrix(["gmp"], [op], ["sm2"]), []
-    assert openssl.measure([cell.problem], notes) == []
-    assert note in notes[0]
