@@ -1,5 +1,5 @@
 summary: One kernel for each problem of the figure across GPUs. Run it on any new GPU.
-energy: true
+figures: [throughput]
 matrices:
   - {variants: [dpf], ops: [mul, sqr], params: rand256}
   - {variants: [sos], ops: [mul, sqr], params: [rand256, sm2]}

@@ -152,7 +152,7 @@ def test_the_host_keeps_the_light_fields(variant, op, params, field):
 
 
 def test_the_cells_of_a_stored_experiment_do_not_depend_on_the_gpu():
-    for name in ("across-gpus", "blocks", "curves", "curve-fields", "ecm-widths", "gecc-steps"):
+    for name in ("across-gpus", "blocks", "curves", "signatures", "ecm-widths", "gecc-steps"):
         assert experiments.load(name, "sm_89").cells == experiments.load(name, "sm_90").cells
 
 
