@@ -1,14 +1,11 @@
-summary: The Jacobian steps of gECC's Tables 4 and 5 and Figures 9 to 11. They need no large batch.
+summary: gECC's Table 3 and Figure 12, its two products on the SM2 prime beside CGBN and DPF.
+figures: throughput
 matrices:
-  - variants:
-      # RapidEC
-      - jacobian:field=cgbn-style,field.lanes=4,method=naf,table=1,scalars=public,inversion=divsteps
-      # RapidEC+OM
-      - jacobian:field=sos,field.reduction=sm2,method=naf,table=1,scalars=public,inversion=divsteps
-    ops: [base-mul, point-mul, sm2-sign, sm2-verify]
+  # The prime comes at run time, as it does to CGBN. Compiled in, its limbs of all zeros and all ones
+  # would spare a generic reduction some of its multiplications.
+  - variants: ["sos:reduction=generic", "dpf:lanes=1,split=offset"]
+    ops: mul
     params: sm2
-  # RapidEC+OM+BI
-  - variants: jacobian:field=sos,field.reduction=sm2,table=1,scalars=public,inversion=shared
-    ops: sm2-sign
-    params: sm2
-batches: [270336]
+    bindings: run
+    peers: ["CGBN:lanes=1", "CGBN:lanes=2", "CGBN:lanes=4", "gECC:method=sos", "gECC:method=sm2"]
+  - {variants: "sos:reduction=sm2", ops: mul, params: sm2}

@@ -1,6 +1,14 @@
-summary: gECC's Table 5, at 2^10 to 2^15 items for each of 132 multiprocessors.
+summary: gECC's Table 5 and Figure 11, point multiplication by each step as the batch grows.
+figures: throughput
 matrices:
-  - variants: batch-affine:field=sos,field.reduction=sm2,method=binary,table=1,fusion=steps,layout=columns,cache=persistent
+  - variants:
+      # RapidEC+OM, gECC-MO-KF, gECC-MO and our gECC.
+      - jacobian:field=sos,field.reduction=sm2,method=naf,table=1,scalars=public,inversion=divsteps
+      - batch-affine:field=sos,field.reduction=sm2,method=binary,table=1,fusion=none,layout=rows
+      - batch-affine:field=sos,field.reduction=sm2,method=binary,table=1,fusion=steps,layout=rows
+      - batch-affine:field=sos,field.reduction=sm2,method=binary,table=1,fusion=steps,layout=columns,cache=persistent
     ops: [base-mul, point-mul]
     params: sm2
-batches: [135168, 270336, 540672, 1081344, 2162688, 4325376]
+    peers: [RapidEC, gECC]
+# The paper's first three sizes: 2^10 to 2^12 items for each scheduler, of which an H100 has 528.
+batches: [540672, 1081344, 2162688]
