@@ -1,13 +1,7 @@
 summary: The GPU's half of Antão's Figure 9, at the narrowest and the widest curve
+# As in the paper there is a group for each SM, of which an H100 or H200 has 132.
+figures: [throughput]
 matrices:
-  - variants:
-      - "ladder-type2:version=optimised,extension=kawamura,per-block=1"
-      - "ladder-type2:version=optimised,extension=kawamura,per-block=4"
-      - "ladder-type2:version=optimised,extension=kawamura,per-block=20"
-      - "ladder-opencl:device=gpu,extension=kawamura,per-block=1"
-      - "ladder-opencl:device=gpu,extension=kawamura,per-block=4"
-      - "ladder-opencl:device=gpu,extension=kawamura,per-block=20"
-    ops: [point-mul]
-    params: [p192, p521]
-# 132 groups of each size: one for each SM of an H100 or H200.
-batches: [132, 528, 2640]
+  - {variants: "ladder-opencl:device=gpu,per-block=1", ops: point-mul, params: [p192, p521], batches: [132]}
+  - {variants: "ladder-opencl:device=gpu,per-block=4", ops: point-mul, params: [p192, p521], batches: [528]}
+  - {variants: "ladder-opencl:device=gpu,per-block=20", ops: point-mul, params: [p192, p521], batches: [2640]}

@@ -1,4 +1,7 @@
-summary: Antão's Tables 6 and 8, and his Figures 7 and 8 over the widths
+summary: Antão's Tables 6, 8 and 9, and Figures 7 and 8 over the widths
+# As in the paper, latency is that of a block of one multiplication, and throughput that of blocks
+# of 20. On 132 SMs, 2640 items are such a block for each.
+figures: [throughput, latency]
 matrices:
   - variants:
       - "ladder-type1:version=constant"
@@ -8,19 +11,46 @@ matrices:
       - "ladder-type2:version=mu-computed,extension=shenoy,per-block=1"
       - "ladder-type2:version=mu-precomputed,extension=shenoy,per-block=1"
       - "ladder-type2:version=optimised,extension=shenoy,per-block=1"
-      - "ladder-type2:version=optimised,extension=kawamura,per-block=1"
+      - &k1 "ladder-type2:version=optimised,extension=kawamura,per-block=1"
       - "ladder-type2:version=tuned,extension=shenoy"
-      - "jacobian:field=schoolbook,method=binary,scalars=public,inversion=fermat"
-    ops: [point-mul]
-    params: [p224]
+    ops: point-mul
+    params: p224
+    batches: [1]
   - variants:
-      - "ladder-type2:version=tuned"
-      - "ladder-type2:version=optimised,extension=kawamura,per-block=20"
+      - &k20 "ladder-type2:version=optimised,extension=kawamura,per-block=20"
       - "ladder-type2:version=optimised,extension=shenoy,per-block=20"
-      - "ladder-opencl:device=gpu,extension=kawamura,per-block=20"
-      - "ladder-opencl:device=gpu,extension=shenoy,per-block=20"
-      - "ladder-opencl:device=cpu,extension=kawamura,per-block=1"
-      - "ladder-opencl:device=cpu,extension=shenoy,per-block=1"
-      - "gmp:curves=ladder"
-    ops: [point-mul]
-    params: [p192, p224, p256, p384, p521]
+    ops: point-mul
+    params: p224
+    batches: [21120]
+    figures: [throughput]
+  - variants: "jacobian:field=schoolbook,method=binary,scalars=secret,inversion=divsteps"
+    ops: point-mul
+    params: p224
+    batches: [270336]
+
+  # OpenCL and GMP get the modulus at run time, and OpenCL always copies its items. So does CUDA here.
+  - {variants: *k1, ops: point-mul, params: p224, bindings: run, batches: [1]}
+  - variants: [*k20, &opencl-k20 "ladder-opencl:device=gpu,extension=kawamura,per-block=20"]
+    ops: point-mul
+    params: p224
+    bindings: run
+    batches: [21120]
+    figures: [throughput, end-to-end]
+
+  # Figures 7 and 8.
+  - variants: ["ladder-opencl:device=gpu,extension=kawamura,per-block=1", "ladder-opencl:device=gpu,extension=shenoy,per-block=1"]
+    ops: point-mul
+    params: &nist [p192, p224, p256, p384, p521]
+    batches: [1]
+  - {variants: *opencl-k20, ops: point-mul, params: [p192, p256], batches: [21120], figures: [throughput]}
+  - variants: &opencl-s20 "ladder-opencl:device=gpu,extension=shenoy,per-block=20"
+    ops: point-mul
+    params: [p192, p224, p256]
+    batches: [21120]
+    figures: [throughput]
+  - {variants: [*opencl-k20, *opencl-s20], ops: point-mul, params: [p384, p521], batches: [5280], figures: [throughput]}
+  - variants: ["ladder-opencl:device=cpu,extension=kawamura,per-block=1", "ladder-opencl:device=cpu,extension=shenoy,per-block=1"]
+    ops: point-mul
+    params: *nist
+    batches: [32]  # two groups for each of 16 cores
+  - {variants: ["gmp:curves=ladder", "ladder-type2:version=tuned"], ops: point-mul, params: *nist}

@@ -1,11 +1,13 @@
-summary: Szerwinski's four pairs of base extensions, against the batch size.
+summary: Szerwinski's Figure 1, the four pairs of base extensions against the batch size
+# An item is a warp, and 132 SMs have 528 schedulers. The batches lie on both sides of each step.
+figures: [throughput]
 matrices:
-  - variants:
+  - variants: &pairs
       - "rns:first=mrs,second=mrs,method=binary"
       - "rns:first=bajard,second=mrs,method=binary"
       - "rns:first=bajard,second=kawamura,method=binary"
       - "rns:first=bajard,second=shenoy,method=binary"
     ops: exp
-    params: [rand1024, rand2048]
-# A GPU of 132 multiprocessors has 528 schedulers, and an item is a warp.
-batches: [1, 128, 528, 1056, 2112]
+    params: rand960
+    batches: [132, 528, 660, 1056, 1188, 1584]
+  - {variants: *pairs, ops: exp, params: rand1984, batches: [132, 528, 660, 1056]}
