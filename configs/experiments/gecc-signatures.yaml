@@ -2,7 +2,7 @@ summary: gECC's Table 4 and Figures 9 and 10, each step from RapidEC to gECC in 
 figures: throughput
 matrices:
   - variants:
-      # Our stand-in for RapidEC, RapidEC+OM, RapidEC+OM+BI and our gECC.
+      # Our RapidEC, RapidEC+OM, RapidEC+OM+BI and gECC.
       - &rapid jacobian:field=cgbn-style,field.lanes=4,method=naf,table=1,scalars=public,inversion=divsteps
       - &om jacobian:field=sos,field.reduction=sm2,method=naf,table=1,scalars=public,inversion=divsteps
       - jacobian:field=sos,field.reduction=sm2,table=1,scalars=public,inversion=shared
@@ -10,7 +10,7 @@ matrices:
     ops: sm2-sign
     params: sm2
     batches: [2162688]
-    peers: [RapidEC, gECC]
+    peers: [RapidEC, gECC-baseline, gECC]
   - variants:
       # The same, with RapidEC+OM+BF as the third.
       - *rapid
@@ -20,4 +20,4 @@ matrices:
     ops: sm2-verify
     params: sm2
     batches: [1081344]
-    peers: [RapidEC, gECC]
+    peers: [RapidEC, gECC-baseline, gECC]
