@@ -22,7 +22,7 @@ def figure(data: Dataset, options: Options) -> Plot:
     frame = pd.DataFrame(select(data.blocks, options))
     if frame.empty:
         return None, frame
-    frame = frame.drop(columns=["source_hash", "code"]).sort_values(
+    frame = frame.drop(columns=["source_hash", "code", "gain"]).sort_values(
         ["op", "params", "variant", "block"]
     )
     frame = frame.assign(name=[speeds.family_of(row) + _way(row) for row in records(frame)])

@@ -10,11 +10,11 @@ from limbench.analysis.query.plan import Look, Options
 from limbench.analysis.runs.stored import records
 from limbench.analysis.tables import speeds, units
 
-_COLUMNS = ["name", *marks.CSV_COLUMNS, "source_hash", "share_of_fastest"]
+_COLUMNS = ["name", *marks.CSV_COLUMNS, "source_hash"]
 
 
 def figure(data: Dataset, options: Options) -> Plot:
-    """A bar for each GPU, scaled so that the fastest on each problem is 1."""
+    """A bar for each GPU, with its throughput. Each problem has a scale of its own."""
     rows = [{**r, "name": r["title"]} for group in across_gpus.groups(data, options) for r in group]
     frame = labels.arranged(pd.DataFrame(rows, columns=_COLUMNS), Look.of(options))
     if not rows:
@@ -23,7 +23,7 @@ def figure(data: Dataset, options: Options) -> Plot:
     gpus = sorted(set(frame["gpu"]))
     drawn, (axes,) = page.panels([len(found) * (0.1 * len(gpus) + 0.07) + 0.05])
     height = 1 / (len(gpus) + 0.7)
-    ends = []
+    fastest, ends = frame.groupby("name")["ops_per_s"].max(), []
     for order, gpu in enumerate(gpus):
         # A GPU has the same place in every group, which stays empty if it lacks that problem.
         own = {
@@ -32,7 +32,7 @@ def figure(data: Dataset, options: Options) -> Plot:
             for row in group
             if row["gpu"] == gpu
         }
-        scale = [row["ops_per_s"] / row["share_of_fastest"] for row in own.values()]
+        scale = [fastest[row["name"]] for row in own.values()]
         colour, name = style.series(order), gpu.removeprefix("NVIDIA ")
         own_ends = marks.bars(
             axes, [*own.values()], [*own], scale, height, color=colour, label=name
@@ -42,6 +42,6 @@ def figure(data: Dataset, options: Options) -> Plot:
             variant = units.clipped(speeds.family_of(row), 12) + speeds.STALE * row["stale"]
             marks.label(axes, f"{units.rate(row['ops_per_s'])} {variant}", end, place, size=5)
     marks.rows_axis(axes, [group[0]["label"] for group in found])
-    axes.set(xlim=(0, 1.02 * max(ends)), xticks=[0, 0.25, 0.5, 0.75, 1])
-    axes.set_xlabel("throughput / fastest GPU's")
+    axes.set(xlim=(0, 1.02 * max(ends)), xticks=[0])
+    axes.set_xlabel("throughput, scaled for each problem")
     return drawn, frame

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from limbench.analysis.query import across_gpus
+from limbench.analysis.query.absence import lacking as lacking
 from limbench.analysis.query.dataset import Dataset
 from limbench.analysis.query.plan import Exhibit, Options
-from limbench.analysis.query.selection import select, titled
+from limbench.analysis.query.selection import titled
 from limbench.analysis.tables import speeds, units
 from limbench.harness.store import NO_GPU
 
@@ -17,6 +18,8 @@ def absence(data: Dataset, options: Options) -> str:
     """Why an exhibit is empty."""
     if "experiment" in options:
         return "The instructions have not been counted. `limbench run` counts them."
+    if (why := lacking(data, options)) != units.NOT_MEASURED:
+        return f"This {why}."
     where = f" on {data.device}" if data.runs else ""
     return f"No stored run{where} has this."
 
@@ -57,9 +60,16 @@ def gaps(data: Dataset, options: Options) -> Iterator[str]:
             for name in named
             for node in options[name].items()
         ]
-    candidates = data.rows({} if "rows" in options else options)
-    if absent := [title for title, wanted in asked if not select(candidates, wanted)]:
-        yield f"Not measured: {' '.join('; '.join(absent).split())}."
+    absent: dict[str, list[str]] = {}
+    for title, wanted in asked:
+        if not data.standing(wanted):
+            absent.setdefault(lacking(data, wanted), []).append(" ".join(title.split()))
+    if unmeasured := absent.pop(units.NOT_MEASURED, None):
+        yield f"Not measured: {'; '.join(unmeasured)}."
+    for why, titles in absent.items():
+        yield f"{why[0].upper()}{why[1:]}" + (
+            f": {'; '.join(titles)}." if "rows" in options else "."
+        )
 
 
 def lone_points(data: Dataset, options: Options) -> Iterator[str]:

@@ -1,13 +1,14 @@
 """The kinds of table that a section can ask for."""
 
-from collections.abc import Container
 from typing import Any
 
-from limbench.analysis.query import across_gpus, selection
-from limbench.analysis.query.dataset import Dataset, Quantity
-from limbench.analysis.query.plan import SELECTORS, Options
+from limbench.analysis.query import across_gpus, claims, selection
+from limbench.analysis.query.dataset import Dataset
+from limbench.analysis.query.plan import Options
 from limbench.analysis.query.selection import fastest
-from limbench.analysis.runs.stored import records
+from limbench.analysis.runs import ratios
+from limbench.analysis.runs.ratios import Ratio, Refusal, strongest
+from limbench.analysis.runs.stored import key_of, records
 from limbench.analysis.tables import instructions, speeds, units
 from limbench.analysis.tables.text import Table
 
@@ -25,56 +26,77 @@ _COUNTER_SHARES = {
 def _problems(data: Dataset, options: Options) -> list[list[Any]]:
     """The rows of each operation and modulus, the fastest first."""
     groups: dict[tuple[str, ...], list[Any]] = {}
-    for row in records(speeds.ranked(data.frame_of(options))):
-        groups.setdefault((row["op"], row["params"], row["modulus"]), []).append(row)
+    for row in sorted(data.rows(options), key=speeds.rank):
+        groups.setdefault(_problem_of(row), []).append(row)
     return list(groups.values())
 
 
+def _problem_of(row: Any) -> tuple[str, ...]:
+    return row["op"], row["params"], row["modulus"]
+
+
 def ranking(data: Dataset, options: Options) -> Table:
-    """For each operation and modulus, our leading rows, each beside the best peer of its run."""
-    lines = []
-    for group in _problems(data, options):
-        ours, peers = ([row for row in group if row["origin"] == o] for o in ("own", "peer"))
-        rivals = {peer["run"]: peer for peer in reversed(peers)}
-        for row in _leaders(ours, rivals):
-            cells = speeds.cells_of(row)
-            shown = ("binding", "constant time", "throughput", "limited by")
-            lines.append(
-                {
-                    "op": cells["op"],
-                    "params": cells["params"],
-                    "fastest": cells["variant"] + speeds.STALE * row["stale"],
-                    **{name: cells[name] for name in shown},
-                    "of its ceiling": cells["reached"],
-                    **_against(row, rivals.get(row["run"])),
-                }
-            )
-    return Table.of(lines)
+    """For each operation and modulus, our leading rows, each beside its strongest peer."""
+    problems: dict[tuple[str, ...], list[Any]] = {}
+    for row in data.standing(options):
+        problems.setdefault(_problem_of(row), []).append(row)
+    leaders = [
+        each
+        for group in _problems(data, options)
+        for each in _leaders(data, group, problems[_problem_of(group[0])])
+    ]
+
+    def line(row: Any, found: Ratio | Refusal | None) -> dict[str, str]:
+        cells = speeds.cells_of(row)
+        return {
+            "op": cells["op"],
+            "params": cells["params"],
+            "fastest": cells["variant"] + speeds.STALE * row["stale"],
+            **{name: cells[name] for name in ("binding", "constant time", "throughput")},
+            "limited by": cells["limited by"],
+            "of its ceiling": cells["reached"],
+            "fastest peer": _peer(found.second) if found else units.ABSENT,
+            "its throughput": units.rate(found and found.second["ops_per_s"], 4),
+            "ours / peer": speeds.ratio_of(found),
+        }
+
+    return Table.of([line(*each) for each in leaders], speeds.refusals(f for _, f in leaders))
 
 
-def _leaders(rows: list[Any], contested_runs: Container[str]) -> list[Any]:
-    """The fastest row of a run with a peer, and the fastest of all if it is clearly ahead of that.
-    Then the same among the constant-time rows. They come, and stay, fastest first."""
-    leaders = []
-    for pool in filter(None, (rows, [row for row in rows if row["constant_time"]])):
-        contested = next((row for row in pool if row["run"] in contested_runs), pool[0])
-        leaders.append(contested)
-        if pool[0]["ops_per_s"] > _CLEAR_LEAD * contested["ops_per_s"]:
-            leaders.append(pool[0])
-    return [row for row in rows if any(row is leader for leader in leaders)]
+def _leaders(
+    data: Dataset, newest: list[Any], standing: list[Any]
+) -> list[tuple[Any, Ratio | Refusal | None]]:
+    """Our best against the strongest peer that it met, and our fastest if it is clearly ahead of
+    that, or if a faster peer met none of ours. Then the same among the constant-time rows."""
+    peers = [row for row in standing if row["origin"] == "peer"]
+    fastest_peer = selection.best(row for row in newest if row["origin"] == "peer")
+    found: dict[tuple[object, ...], tuple[Any, Ratio | Refusal | None]] = {}
+    for is_wanted in (lambda _: True, lambda row: row["constant_time"]):
+        latest, every = (
+            [row for row in rows if row["origin"] == "own" and is_wanted(row)]
+            for rows in (newest, standing)
+        )
+        if not latest:
+            continue
+        met, top = strongest(data.contests(every, peers)), latest[0]
+        lines: list[tuple[Any, Ratio | Refusal | None]] = [(met.first, met)] if met else []
+        if fastest_peer and not (met and _is_level(met.second, fastest_peer)):
+            lines.append((top, ratios.between(data.run_of(top), top, fastest_peer)))
+        elif not (met and _is_level(met.first, top)):
+            lines.append((top, None))
+        found |= {
+            (*key_of(row), each and each.second["variant"]): (row, each) for row, each in lines
+        }
+    return sorted(found.values(), key=lambda line: -line[0]["ops_per_s"])
 
 
-def _against(row: Any, peer: Any) -> dict[str, str]:
-    cells = [units.ABSENT] * 3
-    if peer:
-        marks = [peer["version"], *["CPU"] * (peer["device"] == "cpu")]
-        marks += ["unverified"] * (not peer["verified"])
-        cells = [
-            f"{peer['variant']} ({', '.join(marks)})",
-            units.rate(peer["ops_per_s"], 4),
-            f"{row['ops_per_s'] / peer['ops_per_s']:.2f}",
-        ]
-    return dict(zip(("fastest peer", "its throughput", "ours / peer"), cells, strict=True))
+def _is_level(row: Any, fastest: Any) -> bool:
+    return bool(_CLEAR_LEAD * row["ops_per_s"] >= fastest["ops_per_s"])
+
+
+def _peer(row: Any) -> str:
+    marks = [row["version"], *["CPU"] * (row["device"] == "cpu")]
+    return f"{row['variant']} ({', '.join([*marks, *['unverified'] * (not row['verified'])])})"
 
 
 def measurements(data: Dataset, options: Options) -> Table:
@@ -158,37 +180,22 @@ def counters(data: Dataset, options: Options) -> Table:
 
 
 def published(data: Dataset, options: Options) -> Table:
-    """A paper's table, with a column of ours beside each of its own.
-
-    A cell's quantity is picked by the selectors of the table, its row and its column together.
-    """
-    columns = [node.fields(["title"], SELECTORS) for node in options["columns"].items()]
+    """A paper's table, with a column of ours beside each of its own."""
     rows, starred = [], False
-    for node in options["rows"].items():
-        row = node.fields(["title", "published"], SELECTORS)
-        values = [value.text() for value in row["published"].items()]
-        if len(values) != len(columns):
-            raise node.error(f"{len(values)} published values for {len(columns)} columns")
-        ours = [data.quantity({**options, **row, **column}) for column in columns]
-        texts = [
-            each.text + "*" * _unverified(each) if each else units.NOT_MEASURED for each in ours
-        ]
-        starred = starred or any(each and _unverified(each) for each in ours)
-        rows.append(
-            [
-                row["title"].text(),
-                *(cell for pair in zip(values, texts, strict=True) for cell in pair),
-            ]
-        )
-    theirs = options["published_on"].text()
-    header = [
-        f"{column['title'].text()}, {side}" for column in columns for side in (theirs, "here")
-    ]
-    return Table(["", *header], rows, ["* A peer's own benchmark, not verified."] * starred)
-
-
-def _unverified(quantity: Quantity) -> bool:
-    return bool(quantity.row and not quantity.row["verified"])
+    for title, cells in selection.published_cells(options):
+        rows.append([title])
+        for theirs, wanted in cells:
+            found = None if "over" in wanted else data.quantity(wanted)
+            unverified = bool(found and found.row and not found.row.get("verified", True))
+            rows[-1] += [theirs, claims.text_of(wanted, data) + "*" * unverified]
+            starred |= unverified
+    sides = (options["published_on"].text(), "here")
+    titles = (column.entries()["title"].text() for column in options["columns"].items())
+    header = [f"{title}, {side}" for title in titles for side in sides]
+    notes = ["* A peer's own benchmark, not verified."] * starred
+    if any(units.NO_RATIO in row for row in rows):
+        notes.append("No ratio where the sides are unlike, or took no turns in the same rounds.")
+    return Table(["", *header], rows, notes)
 
 
 def gpus(data: Dataset, options: Options) -> Table:
@@ -199,7 +206,6 @@ def gpus(data: Dataset, options: Options) -> Table:
             "GPU": row["gpu"],
             "throughput": cells["throughput"],
             "95% interval": cells["95% interval"],
-            "of the fastest": units.percent(row["share_of_fastest"]),
             "clock": units.whole(row["sm_clock_mhz"], "MHz"),
             "nvcc": manifest["toolkit"] or units.ABSENT,
             "variant": row["variant"] + speeds.STALE * row["stale"],

@@ -22,11 +22,7 @@ def groups(data: Dataset, options: Options) -> list[Group]:
     pick = _same if _comparison(options) == "same" else _best
     ours = [r for r in data.everywhere if (r["origin"], r["device"]) == ("own", "gpu")]
     found = [
-        [
-            {**row, "title": title, "share_of_fastest": row["ops_per_s"] / fastest}
-            for fastest in [max(row["ops_per_s"] for row in group)]
-            for row in group
-        ]
+        [{**row, "title": title} for row in group]
         for title, wanted in titled(options)
         if (group := pick(select(ours, wanted)))
     ]
@@ -65,6 +61,7 @@ def notes(data: Dataset, options: Options) -> Iterator[str]:
     found = groups(data, options)
     if any(len(group) > 1 for group in found):
         yield _COMPARISONS[_comparison(options)]
+        yield "They come from different runs, and so have no ratio."
         shown = {group[0]["title"] for group in found}
         if absent := [title for title, _ in titled(options) if title not in shown]:
             yield f"Not measured alike on two GPUs: {'; '.join(absent)}."

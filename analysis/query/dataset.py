@@ -1,6 +1,6 @@
 """All that the report may draw on, and how a section picks from it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,9 +9,25 @@ from typing import Any
 import pandas as pd
 
 from limbench.analysis.query.plan import Options
-from limbench.analysis.query.selection import best, order_for, select
+from limbench.analysis.query.selection import (
+    best,
+    column_of,
+    like_pairs,
+    of_one_run,
+    order_for,
+    select,
+)
+from limbench.analysis.runs import ratios
+from limbench.analysis.runs.ratios import Ratio, Refusal
 from limbench.analysis.runs.staleness import Sources
-from limbench.analysis.runs.stored import NEWEST_COLUMNS, Run, load_runs, newest_rows
+from limbench.analysis.runs.stored import (
+    NEWEST_COLUMNS,
+    Run,
+    load_runs,
+    newest_among,
+    newest_rows,
+    standing,
+)
 from limbench.analysis.tables import blocks, speeds, sustained, tasks, units
 from limbench.harness.store import NO_GPU, Record
 from limbench.harness.store.hardware import parse_mix
@@ -22,7 +38,12 @@ _FORMS: dict[str, Callable[[float], str]] = {
     "latency_s": lambda value: units.quantity(value, "s"),
     "share_of_ceiling": units.percent,
     "ceiling": units.rate,
+    "end_to_end_ops_per_s": units.rate,
+    "ops_per_joule": lambda value: units.quantity(value, "/J"),
+    "table_bytes": lambda value: units.quantity(value, "B"),
+    "scratch_bytes": lambda value: units.quantity(value, "B"),
 }
+_PROBED = {"rate": "groups_per_clock_per_sm", "latency": "latency_cycles"}
 
 
 @dataclass(frozen=True)
@@ -30,7 +51,14 @@ class Quantity:
     value: float
     text: str
     row: Any = None
-    """The measurement that it came from, if any."""
+    """The measurement or the task that it came from, if any."""
+    ends: tuple[float, float] | None = None
+    """Of a probe: its least and its greatest round, if they were stored."""
+
+    @classmethod
+    def of(cls, row: Any, column: str) -> "Quantity":
+        form = _FORMS.get("latency_s" if column == "seconds" else column, units.count)
+        return cls(row[column], form(row[column]) + speeds.STALE * row["stale"], row)
 
 
 def _default_gpu(runs: Sequence[Run], here: str | None) -> str:
@@ -69,16 +97,15 @@ class Dataset:
         self.counted = dict(counts or {})
         # All that is slow to work out is worked out now, so that a saved copy holds it.
         sources = Sources()
-        self._rows = newest_rows(self.runs, sources)
-        self.history = [
-            {**row, "stale": sources.is_stale(row)} for run in self.runs for row in run.measured
-        ]
-        """Every measurement, and not just the newest. The oldest is first."""
+        self.history = standing(self.runs, sources)
+        """Every measurement that was not since found wrong. The oldest is first."""
+        self._rows = newest_among(self.history)
         on_gpus = (run for run in self.all_runs if run.manifest["gpu"] != NO_GPU)
         self.everywhere = newest_rows(on_gpus, sources)
         """The newest measurements on every GPU."""
         self.blocks = blocks.newest(self.runs, sources)
-        self.tasks = tasks.newest(self.runs, sources)
+        self._all_tasks = standing(self.runs, sources, tasks.rows_of)
+        self.tasks = tasks.newest_among(self._all_tasks)
         self.sustained = sustained.newest(self.runs, sources)
 
     @property
@@ -86,8 +113,57 @@ class Dataset:
         return self.gpu if self.gpu != NO_GPU else "the CPU" if self.runs else "no device yet"
 
     def rows(self, options: Options) -> list[dict[str, Any]]:
-        """The newest measurements that the options select."""
-        return select(self._rows, options)
+        """The newest measurements that the options select: of one run, if one has them all."""
+        if "run" in options:
+            return newest_among(self.standing(options))
+        return of_one_run(select(self._rows, options), self.history)
+
+    def standing(self, options: Options) -> list[dict[str, Any]]:
+        """The measurements or the tasks of every run that the options select, the oldest first."""
+        return select(self._all_tasks if "task" in options else self.history, options)
+
+    def contests(
+        self, firsts: Sequence[Any], seconds: Sequence[Any], column: str = "ops_per_s"
+    ) -> list[Ratio]:
+        """The ratio of each side's best, in each heat that has both: see `ratios.pairs`."""
+        found = self._divided(ratios.pairs(firsts, seconds, order_for(column)), column)
+        return [each for each in found if isinstance(each, Ratio)]
+
+    def ratio_of(
+        self, firsts: Sequence[Any], seconds: Sequence[Any], column: str = "ops_per_s"
+    ) -> Ratio | Refusal:
+        """The first of `contests`, or why there is none."""
+        pairs = ratios.pairs(firsts, seconds, order_for(column))
+        return self._first_ratio(pairs, firsts, seconds, column)
+
+    def ratio(self, of: Options, over: Options) -> Ratio | Refusal:
+        """The same for two selections, which are held alike in all that they do not tell apart."""
+        column = self._column(of)
+        if column != self._column(over):
+            raise (over if "column" in over else of)["column"].error(
+                "both sides of a ratio need the same column"
+            )
+        pairs = like_pairs(self._all_tasks if "task" in of else self.history, of, over)
+        return self._first_ratio(pairs, self.standing(of), self.standing(over), column)
+
+    def _first_ratio(
+        self, pairs: list[Any], firsts: Sequence[Any], seconds: Sequence[Any], column: str
+    ) -> Ratio | Refusal:
+        for found in self._divided(pairs, column):
+            if isinstance(found, Ratio):
+                return found
+        first, second = pairs[0] if pairs else (_latest(side, column) for side in (firsts, seconds))
+        if first is None or second is None:
+            return Refusal(first, second, f"a side was {units.NOT_MEASURED}")
+        return ratios.between(self.run_of(first), first, second, column)
+
+    def _divided(self, pairs: list[Any], column: str) -> Iterator[Ratio | Refusal]:
+        return (ratios.between(self.run_of(a), a, b, column) for a, b in pairs)
+
+    def _column(self, options: Options) -> str:
+        if "column" in options and "task" not in options:
+            return options["column"].text(_FORMS)
+        return column_of(options)
 
     def frame_of(self, options: Options, columns: Sequence[str] = NEWEST_COLUMNS) -> pd.DataFrame:
         return pd.DataFrame(self.rows(options), columns=list(columns))
@@ -123,34 +199,28 @@ class Dataset:
     def quantity(self, options: Options) -> Quantity | None:
         """A probe's figure (`mix`), a count (`opcode`), or a `column` of a task or a cell."""
         if "mix" in options:
-            column = (
-                options["column"].text(["rate", "interval", "latency"])
-                if "column" in options
-                else "rate"
-            )
-            value = self.probe(options["mix"].text(), column)
-            return None if value is None else Quantity(value, units.digits(value))
+            return self._of_probe(options)
         if "opcode" in options:
             for record in self.counts(options):
                 total = _count_of(record, options["opcode"].text())
                 return Quantity(total, units.count(total))
             return None
-        if "task" in options:
-            return self._of_task(options)
-        column = options["column"].text(_FORMS) if "column" in options else "ops_per_s"
-        row = best(self.rows(options), order_for(column))
-        if row is None or units.is_absent(row[column]):
-            return None
-        return Quantity(row[column], _FORMS[column](row[column]) + speeds.STALE * row["stale"], row)
+        column = self._column(options)
+        rows = select(self.tasks, options) if "task" in options else self.rows(options)
+        row = best(rows, order_for(column))
+        return None if row is None or units.is_absent(row.get(column)) else Quantity.of(row, column)
 
-    def _of_task(self, options: Options) -> Quantity | None:
-        """The rate of the fastest timing, or its `seconds`, or a fact that is a number."""
-        column = options["column"].text() if "column" in options else "ops_per_s"
-        row = best(select(self.tasks, options))
-        if row is None or units.is_absent(row.get(column)):
+    def _of_probe(self, options: Options) -> Quantity | None:
+        column = options["column"].text([*_PROBED, "interval"]) if "column" in options else "rate"
+        mix = options["mix"].text()
+        if self.probed is None or (value := self.probe(mix, column)) is None:
             return None
-        form = _FORMS.get("latency_s" if column == "seconds" else column, units.count)
-        return Quantity(row[column], form(row[column]) + speeds.STALE * row["stale"])
+        row = self.probed.probes[mix, _PROBED.get(column, _PROBED["rate"])]
+        if units.is_absent(row.get("low")):
+            return Quantity(value, units.digits(value))
+        power = -1 if column == "interval" else 1
+        low, high = sorted(value * (row[end] / row["value"]) ** power for end in ("low", "high"))
+        return Quantity(value, units.digits(value), ends=(low, high))
 
     def provenance(self, *, naming_runs: bool = True) -> str:
         if not self.runs:
@@ -172,6 +242,12 @@ class Dataset:
         if self.other_gpus:
             text += f" Other GPUs with stored runs: {', '.join(self.other_gpus)} (see --gpu)."
         return text
+
+
+def _latest(rows: Sequence[Any], column: str) -> Any:
+    """The best of the last run that has the column."""
+    known = [row for row in rows if not units.is_absent(row.get(column))]
+    return best((row for row in known if row["run"] == known[-1]["run"]), order_for(column))
 
 
 def _count_of(record: Record, name: str) -> float:

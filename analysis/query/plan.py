@@ -8,12 +8,12 @@ from pathlib import Path
 
 from limbench.harness.inputs.documents import Node, read_yaml
 from limbench.harness.support import paths
-from limbench.harness.support.errors import UsageError
+from limbench.harness.support.errors import UsageError, unknown
 
 Options = Mapping[str, Node]
 
 SELECTORS = (
-    *("variant", "op", "params", "binding", "batch", "origin"),
+    *("variant", "op", "params", "binding", "batch", "origin", "run"),
     *("column", "mix", "opcode", "arch", "task", "way"),
 )
 """The keys that pick rows, or one quantity: see selection.py and dataset.py."""
@@ -120,6 +120,21 @@ class Claim:
     at_most: float
     otherwise: str
     """The reason, to be shown if it does not hold."""
+    unlike: str = ""
+    """What else the sides differ in, so that there can be no verdict."""
+
+
+@dataclass(frozen=True)
+class PublishedExhibit:
+    """A table or a figure of a paper."""
+
+    label: str
+    shows: str
+    ours: Sequence[str]
+    """The names of its counterparts."""
+    none: str
+    """Why it, or a part of it, can have none."""
+    node: Node
 
 
 @dataclass(frozen=True)
@@ -130,6 +145,7 @@ class Section:
     exhibits: list[Exhibit]
     claims: list[Claim]
     macros: dict[str, Options]
+    published_exhibits: list[PublishedExhibit]
 
 
 def files() -> list[Path]:
@@ -150,6 +166,9 @@ def sections() -> list[Section]:
         if exhibit.name in seen:
             raise exhibit.kind.error(f"two exhibits are called {exhibit.name}")
         seen.add(exhibit.name)
+    for listed in (each for part in found for each in part.published_exhibits):
+        if absent := [name for name in listed.ours if name not in seen]:
+            raise listed.node.error(unknown("exhibit", absent[0], sorted(seen)))
     return found
 
 
@@ -198,7 +217,10 @@ def _text(keys: Options, key: str) -> str:
 
 
 def section(path: Path) -> Section:
-    keys = read_yaml(path).fields(["title"], ["citation", "text", "exhibits", "claims", "macros"])
+    keys = read_yaml(path).fields(
+        ["title"], ["citation", "text", "exhibits", "claims", "macros", "published_exhibits"]
+    )
+    listed = keys["published_exhibits"].items() if "published_exhibits" in keys else []
     exhibits = keys["exhibits"].entries() if "exhibits" in keys else {}
     macros = keys["macros"].entries() if "macros" in keys else {}
     for name, node in macros.items():
@@ -210,8 +232,22 @@ def section(path: Path) -> Section:
         _text(keys, "text"),
         [_exhibit(name, node) for name, node in exhibits.items()],
         [_claim(node) for node in keys["claims"].items()] if "claims" in keys else [],
-        {name: node.fields(optional=SELECTORS) for name, node in macros.items()},
+        {name: node.fields(optional=[*SELECTORS, "over"]) for name, node in macros.items()},
+        list(map(_published_exhibit, listed)),
     )
+
+
+def _published_exhibit(node: Node) -> PublishedExhibit:
+    keys = node.fields(["label", "shows"], ["ours", "none"])
+    ours, none = keys["ours"].texts() if "ours" in keys else (), _text(keys, "none")
+    if not ours and not none:
+        raise node.error("name its counterparts as `ours`, or say in `none` why there can be none")
+    return PublishedExhibit(keys["label"].text(), keys["shows"].text(), ours, none, node)
+
+
+def denominator(options: Options) -> Options:
+    """Of a cell or a macro that has `over`: those selectors, laid over its own."""
+    return {**options, **options["over"].fields(optional=SELECTORS)}
 
 
 def _exhibit(name: str, node: Node) -> Exhibit:
@@ -228,13 +264,17 @@ def _exhibit(name: str, node: Node) -> Exhibit:
 
 
 def _claim(node: Node) -> Claim:
-    keys = node.fields(["claim", "published", "of"], ["over", "at_least", "at_most", "otherwise"])
+    keys = node.fields(
+        ["claim", "published", "of"], ["over", "at_least", "at_most", "otherwise", "unlike", "run"]
+    )
+    shared = {"run": keys["run"]} if "run" in keys else {}
     return Claim(
         keys["claim"].text(),
         keys["published"].text(),
-        keys["of"].fields(optional=SELECTORS),
-        keys["over"].fields(optional=SELECTORS) if "over" in keys else None,
+        shared | keys["of"].fields(optional=SELECTORS),
+        shared | keys["over"].fields(optional=SELECTORS) if "over" in keys else None,
         keys["at_least"].number() if "at_least" in keys else float("-inf"),
         keys["at_most"].number() if "at_most" in keys else float("inf"),
         _text(keys, "otherwise"),
+        _text(keys, "unlike"),
     )

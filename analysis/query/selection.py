@@ -6,23 +6,26 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from limbench.analysis.query.plan import SELECTORS, Options
-from limbench.analysis.runs.stored import Run, newest, records
+from limbench.analysis.runs import ratios
+from limbench.analysis.runs.stored import EXTRA_FIGURES, Run, batch_of, key_of, newest, records
 from limbench.analysis.tables import speeds, units
 from limbench.harness.store import KEY, Record
 from limbench.harness.store.hardware import has_all_counters
 
 Row = TypeVar("Row", bound=Record)
 
-_FACTS: dict[str, Callable[[Any], object]] = {
+FACTS: dict[str, Callable[[Any], object]] = {
     "op": lambda row: row["op"],
     "params": lambda row: row["params"],
     "origin": lambda row: row.get("origin"),
     "arch": lambda row: row.get("arch"),
     "task": lambda row: row.get("task"),
     "way": lambda row: row.get("way"),
+    "run": lambda row: row.get("experiment"),
     "binding": speeds.binding_of,
     "batch": lambda row: f"{row.get('batch') or row.get('items') or 0:.0f}",
 }
+_LIKE = ("op", "params", "binding", "batch")
 
 
 def is_of(label: str, wanted: str) -> bool:
@@ -34,9 +37,9 @@ def is_of(label: str, wanted: str) -> bool:
 def select(rows: Iterable[Row], options: Options) -> list[Row]:
     """Each selector lists the values that it admits."""
     kept = list(rows)
-    for name in (name for name in _FACTS if name in options):
+    for name in (name for name in FACTS if name in options):
         admitted = options[name].texts()
-        kept = [row for row in kept if _FACTS[name](row) in admitted]
+        kept = [row for row in kept if FACTS[name](row) in admitted]
     if "variant" in options:
         admitted = options["variant"].texts()
         kept = [row for row in kept if any(is_of(row["variant"], name) for name in admitted)]
@@ -49,11 +52,75 @@ def titled(options: Options, *more_keys: str) -> list[tuple[str, Options]]:
     return [(row["title"].text(), {**options, **row}) for row in rows]
 
 
+def published_cells(options: Options) -> list[tuple[str, list[tuple[str, Options]]]]:
+    """For each row of a paper's table: its title, and each cell's published text and selectors.
+
+    Those of the table, its row and its column count together.
+    """
+    keys = [*SELECTORS, "over"]
+    columns = [node.fields(["title"], keys) for node in options["columns"].items()]
+    found = []
+    for node in options["rows"].items():
+        row = node.fields(["title", "published"], keys)
+        values = [value.text() for value in row["published"].items()]
+        if len(values) != len(columns):
+            raise node.error(f"{len(values)} published values for {len(columns)} columns")
+        wanted: list[Options] = [{**options, **row, **column} for column in columns]
+        found.append((row["title"].text(), list(zip(values, wanted, strict=True))))
+    return found
+
+
 def best(rows: Iterable[Row], column: str = "ops_per_s") -> Row | None:
-    """The row with the least latency, or with the most of any other column."""
-    pick = min if column == "latency_s" else max
-    known = (row for row in rows if not units.is_absent(row[column]))
-    return pick(known, key=lambda row: row[column], default=None)
+    found: Row | None = ratios.best(rows, column)
+    return found
+
+
+def of_one_run(newest: list[Row], standing: Iterable[Row]) -> list[Row]:
+    """The same cells and batches from the last run that has them all, if any has."""
+    wanted = {(key_of(row), batch_of(row)): row for row in newest}
+    runs: dict[str, list[Row]] = {}
+    for row in standing:
+        like = wanted.get((key_of(row), batch_of(row)))
+        if like and _stands_for(row, like):
+            runs.setdefault(row["run"], []).append(row)
+    return next((rows for rows in reversed(runs.values()) if len(rows) == len(wanted)), newest)
+
+
+def _stands_for(row: Record, newest: Record) -> bool:
+    lost = (units.is_absent(row[name]) > units.is_absent(newest[name]) for name in EXTRA_FIGURES)
+    return (row["run"] == newest["run"] or not row["stale"]) and not any(lost)
+
+
+def held_equal(of: Options, over: Options) -> list[str]:
+    """What two sides must share: all but that for which each names other values.
+
+    A batch is each side's own choice, unless either names one.
+    """
+
+    def is_held(name: str) -> bool:
+        if name in of and name in over:
+            return not set(of[name].texts()).isdisjoint(over[name].texts())
+        return name != "batch" or name in of or name in over
+
+    return [] if "task" in of else list(filter(is_held, _LIKE))
+
+
+def like_pairs(rows: Sequence[Any], of: Options, over: Options) -> list[tuple[Any, Any]]:
+    """As `ratios.pairs`. Only if no heat has a like pair are they unlike."""
+    sides, held = (select(rows, of), select(rows, over)), held_equal(of, over)
+    order = order_for(column_of(of))
+    alike = ratios.pairs(*sides, order, lambda row: tuple(FACTS[name](row) for name in held))
+    return alike or ratios.pairs(*sides, order)
+
+
+def differences(first: Any, second: Any, of: Options, over: Options) -> list[str]:
+    """What two rows differ in, though their selectors do not say so."""
+    values = ((name, FACTS[name](first), FACTS[name](second)) for name in held_equal(of, over))
+    return [f"{name} ({ours} against {theirs})" for name, ours, theirs in values if ours != theirs]
+
+
+def column_of(options: Options) -> str:
+    return options["column"].text() if "column" in options else "ops_per_s"
 
 
 def fastest(
@@ -91,4 +158,4 @@ def unprofiled(runs: Sequence[Run], variants: Sequence[str], ops: Sequence[str])
 
 def order_for(column: str) -> str:
     """The column that decides which row is the best for showing this one."""
-    return column if column == "latency_s" else "ops_per_s"
+    return column if column in EXTRA_FIGURES else "ops_per_s"

@@ -49,6 +49,7 @@ def refreshed(page: str, data: Dataset) -> str:
     sections = sections_of(page)
     findings = [claims.judge(claim, data) for section in sections for claim in section.claims]
     parts = [page[: marker.end()] + "\n", _scope(page, data), *_verdicts(findings)]
+    parts += _published([each for section in sections for each in section.published_exhibits])
     for exhibit in (each for section in sections for each in section.exhibits):
         if not exhibit.is_figure and exhibit.kind.text() == "tasks":
             parts += [markdown_text(exhibit.caption) + "\n", table_of(exhibit, data).markdown()]
@@ -73,8 +74,8 @@ def _verdicts(findings: list[claims.Finding]) -> list[str]:
     rows = []
     for finding in findings:
         claim, verdict = finding.claim, finding.verdict
-        if finding.reason and claim.otherwise:
-            verdict += f" ({notes.setdefault(claim.otherwise, len(notes) + 1)})"
+        if finding.note:
+            verdict += f" ({notes.setdefault(finding.note, len(notes) + 1)})"
         rows.append([claim.text, claim.published, finding.measured, verdict])
     headings = ["Claim", "Published", "Here", "Verdict"]
     if len({finding.claim.published for finding in findings}) == 1:  # as for our own claims
@@ -82,6 +83,21 @@ def _verdicts(findings: list[claims.Finding]) -> list[str]:
     table = Table(headings, rows).markdown()
     reasons = "".join(f"{number}. {markdown_text(text)}\n" for text, number in notes.items())
     return [table, reasons] if reasons else [table]
+
+
+def _published(listed: list[plan.PublishedExhibit]) -> list[str]:
+    if not listed:
+        return []
+    lines = ["| In the paper | It shows | Here |", "| --- | --- | --- |"]
+    for each in listed:
+        ours = ", ".join(f"`{name}`" for name in each.ours)
+        none = each.none and f"{'In part' if ours else 'None'}. {markdown_text(each.none)}"
+        cells = [
+            *map(markdown_text, (each.label, each.shows)),
+            ". ".join(filter(None, [ours, none])),
+        ]
+        lines.append(f"| {' | '.join(cells)} |")
+    return ["### The paper's tables and figures\n", "\n".join([*lines, ""])]
 
 
 def main() -> None:

@@ -1,13 +1,13 @@
 """The headline figures: LaTeX macros, the opening tables in Markdown, and where they come from."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from limbench.analysis.exhibits.tables import table_of
-from limbench.analysis.query import plan
+from limbench.analysis.query import claims, plan
 from limbench.analysis.query.dataset import Dataset
 from limbench.analysis.query.plan import Section
-from limbench.analysis.tables import units
 from limbench.analysis.tables.text import latex_text, markdown_text
 from limbench.harness.support import paths
 
@@ -22,8 +22,8 @@ def write(data: Dataset, results: Path) -> None:
 def _macros(sections: list[Section], data: Dataset) -> Iterator[str]:
     values = {"Gpu": data.device}
     for name, options in (macro for section in sections for macro in section.macros.items()):
-        found = data.quantity(options)
-        values[name] = found.text.replace(" ", "\0") if found else units.NOT_MEASURED
+        # A thin space stands between a number and its unit.
+        values[name] = re.sub(r"(?<=\d) (?!to )", "\0", claims.text_of(options, data))
     yield f"% {' '.join(data.provenance().split())}\n"
     for name, text in values.items():
         body = latex_text(text).replace("\0", r"\,")

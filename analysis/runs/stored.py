@@ -2,7 +2,7 @@
 
 import io
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,6 +12,7 @@ from typing import Any
 import pandas as pd
 
 from limbench.analysis.models import bound
+from limbench.analysis.runs.absent import is_absent
 from limbench.analysis.runs.staleness import Sources
 from limbench.harness import store
 from limbench.harness.staleness.judging import StoredCode
@@ -28,6 +29,8 @@ BOUND_COLUMNS = (
     *(f"busy_{pipe}" for pipe in (*bound.PIPES, bound.ISSUE, bound.READS)),
 )
 NEWEST_COLUMNS = (*store.MEASUREMENT_COLUMNS, *BOUND_COLUMNS, "run", "created", "stale")
+EXTRA_FIGURES = ("latency_s", "end_to_end_ops_per_s", "ops_per_joule")
+"""Those that a run may leave out."""
 
 
 def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
@@ -110,16 +113,24 @@ class Run(store.Run):
     def clocks(self) -> dict[str, float]:
         return self._probes("clock_mhz")
 
-    def _probes(self, figure: str) -> dict[str, float]:
-        """Only those that were proved to run what they name."""
+    @cached_property
+    def probes(self) -> dict[tuple[str, str], dict[str, Any]]:
+        """By mix and figure. Only those that were proved to run what they name."""
         rows = records(self.table("pipes.csv"))
-        return {r["mix"]: r["value"] for r in rows if r["verified"] and r["figure"] == figure}
+        return {(row["mix"], row["figure"]): row for row in rows if row["verified"]}
+
+    def _probes(self, figure: str) -> dict[str, float]:
+        return {mix: row["value"] for (mix, each), row in self.probes.items() if each == figure}
 
     @cached_property
     def measurements(self) -> pd.DataFrame:
         """With the bound model's columns, where the run has what they need."""
         frame = self.table("measurements.csv")
+        has_heats = "heat" in frame
         frame = frame.reindex(columns=list(dict.fromkeys([*store.MEASUREMENT_COLUMNS, *frame])))
+        if not has_heats:  # a heat was then one operation and modulus
+            heats = frame.groupby(["op", "params"]).ngroup()
+            frame = frame.assign(heat=heats.where(frame["rounds"].notna()))
         bounds = [self._bound(row) for row in records(frame)]
         columns = pd.DataFrame(bounds, columns=list(BOUND_COLUMNS), index=frame.index)
         return frame.join(columns).assign(run=self.name, created=self.manifest["created"])
@@ -130,9 +141,16 @@ class Run(store.Run):
         return [self.sourced(row) for row in records(self.measurements)]
 
     def sourced(self, row: Any) -> dict[Any, Any]:
-        """A measurement with what the run says of its code. A peer's own figure has none."""
+        """A row with its run, and what that says of its code. A peer's own figure has none."""
         code = self._code_of(key_of(row))
-        return {**row, "source_hash": code and code.hashes["source_hash"], "code": code}
+        return {
+            **row,
+            "run": self.name,
+            "experiment": self.manifest["name"],
+            "created": self.manifest["created"],
+            "source_hash": code and code.hashes["source_hash"],
+            "code": code,
+        }
 
     def counts_of(self, row: Any) -> tuple[Record | None, Any]:
         """The static and the executed counts, either of which may be absent."""
@@ -217,22 +235,43 @@ def newest_on(gpu: str, results: Path) -> pd.DataFrame:
     return newest(runs_on(gpu, results))
 
 
-def newest_rows(runs: Iterable[Run], sources: Sources) -> list[dict[str, Any]]:
-    """Each cell's newest measurement at each batch size, on each GPU, and whether it is stale.
+def standing(
+    runs: Iterable[Run],
+    sources: Sources,
+    rows_of: Callable[[Run], Iterable[dict[str, Any]]] = lambda run: run.measured,
+) -> list[dict[str, Any]]:
+    """The rows of all the runs, in their order, and whether each is stale.
 
-    A cell that has since been found wrong has none.
+    A cell that has since been found wrong on that GPU has none.
+    """
+    kept: list[dict[str, Any]] = []
+    fallen: set[tuple[str, ...]] = set()
+    for run in reversed(list(runs)):
+        gpu = run.manifest["gpu"]
+        kept[:0] = [row for row in rows_of(run) if (gpu, *key_of(row)) not in fallen]
+        fallen.update((gpu, *key_of(cell)) for cell in run.failures)
+    return [{**row, "stale": sources.is_stale(row)} for row in kept]
+
+
+def newest_rows(runs: Iterable[Run], sources: Sources) -> list[dict[str, Any]]:
+    return newest_among(standing(runs, sources))
+
+
+def newest_among(rows: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Each cell's newest measurement at each batch size, on each GPU. The rows are oldest first.
+
+    A run that left out a figure, such as the latency, does not hide an earlier run's.
     """
     kept: dict[tuple[str, ...], dict[object, dict[str, Any]]] = {}
-    for run in runs:
-        for cell in run.failures:
-            kept.pop((run.manifest["gpu"], *key_of(cell)), None)
-        for row in run.measured:
-            batches = kept.setdefault((row["gpu"], *key_of(row)), {})
-            # What was measured of other code says nothing of this code, at any batch size.
-            for batch in [
-                b for b, older in batches.items() if not _same_code(older["code"], row["code"])
-            ]:
-                del batches[batch]
-            batches[None if pd.isna(row["batch"]) else int(row["batch"])] = row
-    rows = (row for batches in kept.values() for row in batches.values())
-    return [{**row, "stale": sources.is_stale(row)} for row in rows]
+    for row in rows:
+        batches = kept.setdefault((row["gpu"], *key_of(row)), {})
+        # What was measured of other code says nothing of this code, at any batch size.
+        for batch in [b for b, old in batches.items() if not _same_code(old["code"], row["code"])]:
+            del batches[batch]
+        older = batches.get(batch_of(row), row)
+        batches[batch_of(row)] = row | {n: older[n] for n in EXTRA_FIGURES if is_absent(row[n])}
+    return [row for batches in kept.values() for row in batches.values()]
+
+
+def batch_of(row: Any) -> int | None:
+    return None if is_absent(row["batch"]) else int(row["batch"])

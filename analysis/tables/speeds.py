@@ -1,11 +1,12 @@
 """Measurements as tables."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import pandas as pd
 
+from limbench.analysis.runs.ratios import Ratio, Refusal
 from limbench.analysis.runs.stored import records
 from limbench.analysis.tables import units
 from limbench.analysis.tables.text import Table
@@ -74,6 +75,18 @@ def binding_of(row: Any) -> str:
     return "item" if row["modulus"] == "each" else str(row["binding"])
 
 
+def ratio_of(found: Ratio | Refusal | None) -> str:
+    if isinstance(found, Ratio):
+        return units.ratio(found.estimate) + ("" if found.differs else f", {units.NO_DIFFERENCE}")
+    return units.NO_RATIO if found else units.ABSENT
+
+
+def refusals(found: Iterable[Ratio | Refusal | None]) -> list[str]:
+    """The note beneath a table in which some ratios were refused."""
+    reasons = dict.fromkeys(each.reason for each in found if isinstance(each, Refusal))
+    return [f"No ratio where {', or '.join(reasons)}."] if reasons else []
+
+
 def _interval(row: Any) -> str:
     if units.is_absent(row["ci_low"]) or units.is_absent(row["ci_high"]):
         return units.ABSENT
@@ -92,6 +105,11 @@ def table(frame: pd.DataFrame, columns: tuple[str, ...] = COLUMNS) -> Table:
     cells = {name: [_COLUMNS[name](row) for row in rows] for name in columns}
     kept = {name: column for name, column in cells.items() if set(column) - {"", units.ABSENT}}
     return Table(list(kept), list(zip(*kept.values(), strict=True)))
+
+
+def rank(row: Any) -> tuple[str, int, str, float]:
+    """The order of `ranked`, for rows."""
+    return row["op"], row["bits"], row["params"], -row["ops_per_s"]
 
 
 def ranked(frame: pd.DataFrame) -> pd.DataFrame:

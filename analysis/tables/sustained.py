@@ -65,7 +65,6 @@ def table_of(rows: list[dict[str, Any]]) -> Table:
             "in rounds": units.rate(row["ops_per_s"], 4),
             "sustained": units.rate(row["sustained"], 4),
             "last second": units.rate(row["at_the_end"], 4),
-            "kept": f"{100 * row['sustained'] / row['ops_per_s']:.1f}%",
             "lowest clock": units.whole(row["lowest_clock"], "MHz"),
             "power": units.whole(row["power"], "W"),
             "hottest": units.whole(row["hottest"], "\u00b0C"),

@@ -3,51 +3,38 @@
 from collections.abc import Iterable
 from typing import Any
 
+from limbench.analysis.runs import ratios
 from limbench.analysis.runs.staleness import Sources
-from limbench.analysis.runs.stored import Run, records
+from limbench.analysis.runs.stored import Run, records, standing
 from limbench.analysis.tables import speeds, units
 from limbench.analysis.tables.text import Table
 from limbench.harness.store import TASKS
-from limbench.harness.support import statistics
 
 
 def newest(runs: Iterable[Run], sources: Sources) -> list[dict[str, Any]]:
-    """All the ways of a task come from the last run that has it, and so does each ratio."""
-    kept: dict[str, list[dict[str, Any]]] = {}
-    for run in runs:
-        rows = rows_of(run)
-        kept |= {row["task"]: [r for r in rows if r["task"] == row["task"]] for row in rows}
-    return [{**row, "stale": sources.is_stale(row)} for rows in kept.values() for row in rows]
+    return newest_among(standing(runs, sources, rows_of))
+
+
+def newest_among(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """All the ways of a task come from the last run that has it. The rows are oldest first."""
+    last = {row["task"]: row["run"] for row in rows}
+    return [row for row in rows if row["run"] == last[row["task"]]]
 
 
 def rows_of(run: Run) -> list[dict[str, Any]]:
     """With the rate, and with the gain over the task's fastest baseline on as many items."""
-    rows = records(run.table(TASKS))
-    samples = records(run.samples) if rows else []
-
-    def seconds(row: Any) -> list[float]:
-        own = (s for s in samples if _work(s) == _work(row) and s["way"] == row["way"])
-        return [sample["seconds"] for sample in own]
-
-    def gain(row: Any) -> statistics.Estimate | None:
-        rivals = [r for r in rows if r["baseline"] and _work(r) == _work(row)]
-        if row["baseline"] or not rivals:
-            return None
-        ratio = statistics.ratio(seconds(min(rivals, key=lambda r: r["seconds"])), seconds(row))
-        if units.is_absent(row.get("gain_low")):
-            return ratio
-        # A time that comes from a count of events has no rounds, and brings its own interval.
-        return statistics.Estimate(ratio.value, row["gain_low"], row["gain_high"])
-
-    added = {"origin": "own", "run": run.name}
-    return [
-        run.sourced(row) | added | {"ops_per_s": row["items"] / row["seconds"], "gain": gain(row)}
-        for row in rows
+    rows = [
+        run.sourced(row)
+        | {"origin": "own", "ops_per_s": row["items"] / row["seconds"]}
+        | {"heat": f"{row['task']}, {row['items']}"}
+        for row in records(run.table(TASKS))
     ]
 
+    def gain(row: Any) -> ratios.Ratio | ratios.Refusal | None:
+        rival = ratios.best(r for r in rows if r["baseline"] and r["heat"] == row["heat"])
+        return ratios.between(run, row, rival) if rival and not row["baseline"] else None
 
-def _work(row: Any) -> tuple[str, int]:
-    return row["task"], row["items"]
+    return [row | {"gain": gain(row)} for row in rows]
 
 
 def table_of(rows: list[dict[str, Any]], facts: Iterable[str] = ()) -> Table:
@@ -67,14 +54,11 @@ def table_of(rows: list[dict[str, Any]], facts: Iterable[str] = ()) -> Table:
             **{name.replace("_", " "): _fact(row.get(name)) for name in names},
         }
 
-    return Table.of([line(row) for row in rows])
+    return Table.of([line(row) for row in rows], speeds.refusals(row["gain"] for row in rows))
 
 
 def _gain(row: Any) -> str:
-    if not (gain := row["gain"]):
-        return "baseline" if row["baseline"] else units.ABSENT
-    interval = f" ({units.digits(gain.low)} to {units.digits(gain.high)})"
-    return units.digits(gain.value) + (interval if gain.low != gain.high else "")
+    return "baseline" if row["baseline"] else speeds.ratio_of(row["gain"])
 
 
 def _fact(value: Any) -> str:

@@ -9,8 +9,9 @@ from limbench.harness.store import csv_cell, csv_lines
 
 FORMATS = ("table", "md", "csv", "tex")
 
-_NO_VALUE = "not measured|not given|lost|none"
-_NUMERIC = re.compile(rf"[-+]?\d[\d.,]*( ?\S{{1,5}}| to [\d.]+)?|{ABSENT}|{_NO_VALUE}|")
+_NO_VALUE = "not measured|not given|lost|none|no ratio|baseline"
+_INTERVAL = r"\S? \([\d.]+ to [\d.]+\).*"
+_NUMERIC = re.compile(rf"[-+]?\d[\d.,]*( ?\S{{1,5}}| to [\d.]+|{_INTERVAL})?|{ABSENT}|{_NO_VALUE}|")
 _LATEX = {
     **{mark: f"\\{mark}" for mark in "_&%#${}"},
     **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},

@@ -1,15 +1,16 @@
 """Quantities as text. What was not measured is a dash, never a zero or NaN."""
 
-from math import floor, isfinite, log10
+from math import floor, log10
 from typing import Any
+
+from limbench.analysis.runs.absent import is_absent as is_absent
+from limbench.harness.support.statistics import Estimate
 
 ABSENT = "\u2013"
 NOT_MEASURED = "not measured"
+NO_RATIO = "no ratio"
+NO_DIFFERENCE = "no difference"
 _PREFIXES = {-9: "n", -6: "\u00b5", -3: "m", 0: "", 3: "k", 6: "M", 9: "G", 12: "T"}
-
-
-def is_absent(value: Any) -> bool:
-    return value is None or (isinstance(value, float) and not isfinite(value))
 
 
 def scale_for(value: float) -> tuple[float, str]:
@@ -37,6 +38,15 @@ def rate(value: Any, significant: int = 3) -> str:
     if not is_absent(value) and value < 1:
         return f"{digits(value, significant)} /s"
     return quantity(value, "/s", significant)
+
+
+def ratio(estimate: Estimate, sign: str = "") -> str:
+    """With its interval, whose ends have the digits that show on which side of 1 they lie."""
+    ends = (estimate.low, estimate.high)
+    telling = (n for n in (3, 4) if all(float(digits(end, n)) != 1 or end == 1 for end in ends))
+    significant = next(telling, 5)
+    low, high = (digits(end, significant) for end in ends)
+    return f"{digits(estimate.value, significant)}{sign} ({low} to {high})"
 
 
 def whole(value: Any, unit: str) -> str:

@@ -18,6 +18,12 @@ class Estimate:
     low: float
     high: float
 
+    def includes(self, value: float) -> bool:
+        return self.low <= value <= self.high
+
+    def inverse(self) -> "Estimate":
+        return Estimate(1 / self.value, 1 / self.high, 1 / self.low)
+
 
 def median(samples: Sequence[float]) -> Estimate:
     return _estimate(float(np.median(samples)), _resampled_medians(samples, seed=0))

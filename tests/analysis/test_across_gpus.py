@@ -69,11 +69,11 @@ def test_the_same_kernel_is_compared_even_where_one_gpu_has_a_faster(results, ad
     add("Small", 0.5, [SOS])
     same = generic_products(results, exhibits["across-gpus"])
     assert [row["variant"] for row in same] == [SOS, SOS]
-    assert [row["share_of_fastest"] for row in same] == pytest.approx([1, 0.5])
+    assert same[1]["ops_per_s"] == pytest.approx(same[0]["ops_per_s"] / 2)
     best = generic_products(results, exhibits["across-gpus-best"])
     assert [row["variant"] for row in best] == [DPF, SOS]
     table = tables.table_of(exhibits["across-gpus-values"], Dataset(results))
-    assert [row[4] for row in table.rows[:2]] == ["100%", "50%"]
+    assert "no ratio" in table.notes[-2]
     assert "ECM, 280 bits" in table.notes[-1]
 
 
