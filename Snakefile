@@ -3,6 +3,7 @@
 #   snakemake --cores all                                     check, and draw everything
 #   snakemake --cores 1 results/figures/standings.pdf         draw one figure
 #   snakemake --cores all measure --config experiment=field   store a new run
+#   snakemake --cores all measure_all                         store all that the report draws on
 #   snakemake --cores all profile --config experiment=field   the same, with Nsight's counters
 #   snakemake --profile configs/profiles/slurm measure        on a cluster
 #
@@ -71,6 +72,11 @@ rule draw:
 rule measure:
     input:
         JOBS.timings("measure"),
+
+
+rule measure_all:
+    input:
+        expand("build/measure-all/{kind}.done", kind=JOBS.given.archs),
 
 
 rule profile:
@@ -298,6 +304,44 @@ rule bench:
         **JOBS.bench_resources,
     params:
         options=JOBS.bench,
+        after=inputs.stored_digest(),
+    shell:
+        "limbench bench {params.options:q} |& tee {log:q}"
+
+
+rule prepare_all:
+    output:
+        temp(touch("build/prepare-all/{arch}.done")),
+    log:
+        "build/logs/prepare-all/{arch}.log",
+    conda:
+        ENVIRONMENT
+    threads: JOBS.most_threads
+    resources:
+        **JOBS.resources,
+    params:
+        options=JOBS.campaign,
+        after=inputs.stored_digest(),
+    shell:
+        "limbench build {params.options:q} --arch={wildcards.arch} --jobs {threads}"
+        " |& tee {log:q} >&2 || [ $? = 1 ]"
+
+
+# The campaign's parts share one job, and so one GPU. It keeps its own note of which are stored.
+rule campaign:
+    input:
+        JOBS.before_campaign,
+    output:
+        temp(touch("build/measure-all/{kind}.done")),
+    log:
+        "build/logs/measure-all/{kind}.log",
+    conda:
+        ENVIRONMENT
+    threads: JOBS.campaign_threads
+    resources:
+        **JOBS.bench_resources,
+    params:
+        options=JOBS.campaign,
         after=inputs.stored_digest(),
     shell:
         "limbench bench {params.options:q} |& tee {log:q}"

@@ -25,12 +25,14 @@ def directories() -> dict[str, Path]:
 
 
 def find(name: str) -> Variant:
-    """By its name, or by the path of a directory anywhere."""
+    """By its name, or by a directory's path. The package's examples are found from anywhere."""
     known = directories()
     if name in known:
         return manifest.load(known[name])
     if name and (Path(name) / manifest.FILE_NAME).is_file():
         return manifest.load(Path(name))
+    if name.startswith("examples/") and (paths.PACKAGE / name / manifest.FILE_NAME).is_file():
+        return manifest.load(paths.PACKAGE / name)
     if Path(name).suffix and Path(name).is_file():
         raise UsageError(f"{name} is a file; a variant goes by its directory, {Path(name).parent}")
     place = Path(name) if "/" in name else Path("variants", name)

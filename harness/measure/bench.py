@@ -2,7 +2,8 @@
 
 import itertools
 import random
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -15,7 +16,9 @@ from limbench.harness.catalog.measures import FILLING, Measures, Metric
 from limbench.harness.check import checker
 from limbench.harness.device.gpu import Gpu
 from limbench.harness.measure import sustain, turns
+from limbench.harness.measure.programs import Program
 from limbench.harness.measure.timing import Timer, timers_for
+from limbench.harness.operations.problems import Problem
 from limbench.harness.sass import disassemble
 from limbench.harness.support.errors import Status, VariantError
 from limbench.harness.support.progress import bar, cores, in_parallel
@@ -25,7 +28,7 @@ from limbench.harness.worker.session import Session
 MIN_ROUNDS = 9
 _ENERGY_SECONDS = 1.1
 _CHAINS_PER_CORE = 16
-_CELLS_IN_A_HEAT, _BYTES_FOR_A_CELL = 36, 2 << 30
+CELLS_IN_A_HEAT, _BYTES_FOR_A_CELL = 36, 2 << 30
 """Each cell that takes turns holds a CUDA context and its batches meanwhile."""
 
 
@@ -69,6 +72,10 @@ class Outcome:
     @property
     def cell(self) -> Cell:
         return self.verdict.cell
+
+    @property
+    def problem(self) -> Problem:
+        return self.cell.problem
 
     @property
     def ok(self) -> bool:
@@ -115,28 +122,53 @@ class Outcome:
             self.worker.close()
 
 
-def measure(outcomes: Sequence[Outcome], gpu: Gpu | None) -> None:
+@dataclass
+class Guest:
+    """A peer's own program. It takes turns with the cells, but nothing checks it."""
+
+    program: Program
+    method: TimingOptions
+    measures: Measures
+    heat: int = 0
+
+    @property
+    def problem(self) -> Problem:
+        return self.program.problem
+
+    def release(self) -> None:
+        self.program.close()
+
+
+Entrant = Outcome | Guest
+
+
+def measure(outcomes: Sequence[Outcome], gpu: Gpu | None, guests: Sequence[Guest] = ()) -> None:
     """Times the cells that were built. The caller has reserved the device."""
-    ready = [outcome for outcome in outcomes if outcome.ok]
+    ready: list[Entrant] = [*(outcome for outcome in outcomes if outcome.ok), *guests]
     with bar("Measuring", len(ready)) as advance:
-        for number, rivals in enumerate(heats(ready, gpu)):
-            for outcome in rivals:
-                outcome.heat = number
-            _compare(rivals, gpu)
-            advance(len(rivals))
+        for number, entrants in enumerate(heats(ready, gpu)):
+            for each in entrants:
+                each.heat = number
+            try:
+                _compare(entrants, gpu)
+                in_parallel(None, lambda each: each.release(), entrants)
+            finally:
+                for each in entrants:
+                    each.release()
+            advance(len(entrants))
 
 
-def heats(outcomes: Sequence[Outcome], gpu: Gpu | None) -> list[list[Outcome]]:
+def heats(entrants: Sequence[Entrant], gpu: Gpu | None) -> list[list[Entrant]]:
     """As many as the memory holds take turns. Those of one operation and modulus always do."""
     if gpu and gpu.exclusive:  # it serves one process at a time
-        return [[each] for each in outcomes]
-    room = min(_CELLS_IN_A_HEAT, gpu.memory_bytes // _BYTES_FOR_A_CELL) if gpu else _CELLS_IN_A_HEAT
+        return [[each] for each in entrants]
+    room = min(CELLS_IN_A_HEAT, gpu.memory_bytes // _BYTES_FOR_A_CELL) if gpu else CELLS_IN_A_HEAT
 
-    def work(outcome: Outcome) -> tuple[int, str]:
-        return outcome.cell.problem.params.p, outcome.cell.problem.op.name
+    def work(entrant: Entrant) -> tuple[int, str]:
+        return entrant.problem.params.p, entrant.problem.op.name
 
-    found: list[list[Outcome]] = []
-    for _, alike in itertools.groupby(sorted(outcomes, key=work), lambda each: work(each)[0]):
+    found: list[list[Entrant]] = []
+    for _, alike in itertools.groupby(sorted(entrants, key=work), lambda each: work(each)[0]):
         whole = list(alike)
         apart = [list(group) for _, group in itertools.groupby(whole, work)]
         for part in [whole] if len(whole) <= room else apart:
@@ -146,40 +178,41 @@ def heats(outcomes: Sequence[Outcome], gpu: Gpu | None) -> list[list[Outcome]]:
     return found
 
 
-def _compare(rivals: list[Outcome], gpu: Gpu | None) -> None:
-    """Each cell has a process of its own. While one is timed, none of the others works."""
+def _compare(entrants: list[Entrant], gpu: Gpu | None) -> None:
+    """Each has a process of its own. While one is timed, none of the others works."""
+    rivals = [each for each in entrants if isinstance(each, Outcome)]
+    guests = [each for each in entrants if isinstance(each, Guest)]
     device = turns.Turns()
 
-    def start(outcome: Outcome) -> None:
-        with outcome.at_stake():
-            recipe = recipe_for(outcome.cell, gpu.arch if gpu else HOST)
-            outcome.worker = Worker(recipe, outcome.method.time_limit)
-            outcome.check(outcome.worker)
+    def start(each: Entrant) -> None:
+        if isinstance(each, Guest):
+            each.program.start(each.method.time_limit)
+            return
+        with each.at_stake():
+            recipe = recipe_for(each.cell, gpu.arch if gpu else HOST)
+            each.worker = Worker(recipe, each.method.time_limit)
+            each.check(each.worker)
 
     def size(outcome: Outcome) -> None:
         if outcome.ok and (worker := outcome.worker):
             with outcome.at_stake():
                 wave = wave_of(outcome.cell, outcome.kernel, gpu)
                 with device.alone():
-                    outcome.timers = timers_for(
-                        worker, outcome.cell.problem, wave, outcome.measures
-                    )
+                    outcome.timers = timers_for(worker, outcome.problem, wave, outcome.measures)
 
-    try:
-        in_parallel(None, start, rivals)
-        in_parallel(None, size, rivals, len(rivals))
-        take_rounds(rivals)
-        for outcome in rivals:
-            if outcome.measures.energy:
-                with outcome.at_stake():
-                    _energy(outcome)
-        for outcome in rivals:
-            if outcome.method.sustain:
-                _sustain(outcome, outcome.method.sustain)
-        in_parallel(None, Outcome.release, rivals)
-    finally:
-        for outcome in rivals:
-            outcome.release()
+    in_parallel(None, start, entrants)
+    in_parallel(None, size, rivals, len(rivals))
+    take_rounds(rivals, guests)
+    for outcome in rivals:
+        if outcome.measures.energy:
+            with outcome.at_stake():
+                _energy(outcome)
+    for guest in guests:
+        if guest.measures.energy:
+            guest.program.take_energy()
+    for outcome in rivals:
+        if outcome.method.sustain:
+            _sustain(outcome, outcome.method.sustain)
 
 
 def wave_of(cell: Cell, kernel: Kernel, gpu: Gpu | None) -> int:
@@ -192,46 +225,47 @@ def wave_of(cell: Cell, kernel: Kernel, gpu: Gpu | None) -> int:
     return max(1, gpu.resident_threads(used.registers if used else 64) // kernel.lanes)
 
 
-def take_rounds(rivals: list[Outcome]) -> None:
+def take_rounds(rivals: Sequence[Outcome], guests: Sequence[Guest] = ()) -> None:
     """Each timer's last sample is the verified one."""
-    rounds = max(outcome.method.rounds for outcome in rivals)
-    order = [(outcome, timer) for outcome in rivals for timer in outcome.timers]
+    timers = [(outcome, timer) for outcome in rivals for timer in outcome.timers]
     shuffler = random.Random(0)
 
-    def in_turn(work: Callable[[Timer], object]) -> None:
-        shuffler.shuffle(order)
-        for outcome, timer in order:
-            if outcome.ok:
-                with outcome.at_stake(timer):
-                    work(timer)
+    def attempt(work: Callable[[Timer], object], outcome: Outcome, timer: Timer) -> None:
+        if outcome.ok:
+            with outcome.at_stake(timer):
+                work(timer)
 
-    def together(work: Callable[[Timer], object]) -> None:
-        def one(outcome: Outcome) -> None:
-            for timer in outcome.timers:
-                if outcome.ok:
-                    with outcome.at_stake(timer):
-                        work(timer)
+    def side_by_side(work: Callable[[Timer], object]) -> None:
+        in_parallel(None, lambda each: [attempt(work, each, t) for t in each.timers], rivals)
 
-        in_parallel(None, one, rivals)
+    for pair in timers:
+        attempt(lambda timer: timer.seconds or timer.run(), *pair)  # warm up
 
-    in_turn(lambda timer: timer.seconds or timer.run())  # warm up
-    wanted = {id(timer): rounds_for(timer.seconds, rounds) for _, timer in order}
-    for number in range(rounds - 1):
-        in_turn(partial(_sample_if_due, wanted, number))
-    together(Timer.poison)
-    in_turn(lambda timer: timer.samples.append(timer.run_afresh()))
-    together(lambda timer: timer.verify("the timed launch"))
+    # By the rounds that are left after it.
+    rounds: dict[int, list[Callable[[], None]]] = defaultdict(list)
+    for outcome, timer in timers:
+        for left in rounds_for(timer.seconds, outcome.method.rounds):
+            work = partial(Timer.take_sample, verified=False) if left else _sample_afresh
+            rounds[left].append(partial(attempt, work, outcome, timer))
+    for guest in guests:
+        for left in rounds_for(guest.program.seconds, guest.method.rounds):
+            rounds[left].append(guest.program.take_sample)
+
+    for left in sorted(rounds, reverse=True):
+        if not left:
+            side_by_side(Timer.poison)
+        for turn in shuffler.sample(rounds[left], len(rounds[left])):
+            turn()
+    side_by_side(lambda timer: timer.verify("the timed launch"))
 
 
-def _sample_if_due(wanted: Mapping[int, range], number: int, timer: Timer) -> None:
-    if number in wanted[id(timer)]:
-        timer.take_sample(verified=False)
+def _sample_afresh(timer: Timer) -> None:
+    timer.samples.append(timer.run_afresh())
 
 
 def rounds_for(seconds: float, rounds: int) -> range:
-    """Those in which a launch of that length takes a turn. A long one varies little, so it takes
-    every second or fourth, up to the last."""
-    return range(rounds - 1, -1, -(4 if seconds > 1 else 2 if seconds > 0.1 else 1))
+    """Counted from the last. A long launch varies little, so it takes every second or fourth."""
+    return range(0, rounds, 4 if seconds > 1 else 2 if seconds > 0.1 else 1)
 
 
 def _sustain(outcome: Outcome, seconds: float) -> None:

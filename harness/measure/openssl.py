@@ -8,16 +8,12 @@ import ctypes
 import ctypes.util
 import sys
 import time
-from collections.abc import Callable, Iterable
-from contextlib import closing
+from collections.abc import Callable
 from ctypes import byref, c_char_p, c_size_t, c_void_p
 from functools import partial
 
 from limbench.harness.catalog.programs import ProgramManifest, Work
-from limbench.harness.measure.programs import Program
 from limbench.harness.operations import named
-from limbench.harness.operations.problems import Problem
-from limbench.harness.store import Record
 from limbench.harness.support import processes
 from limbench.harness.support.progress import cores
 
@@ -38,19 +34,6 @@ def manifest() -> ProgramManifest:
     return ProgramManifest(
         "openssl", "", tuple(command), ops, on_cpu=True, takes_batch=False, environment=environment
     )
-
-
-def measure(problems: Iterable[Problem], notes: list[str]) -> list[Record]:
-    """Rows for measurements.csv, from rounds of its own."""
-    own, rows = manifest(), []
-    for problem in dict.fromkeys(filter(None, map(own.rival_of, problems))):
-        with closing(Program(own, problem)) as program:
-            program.start(60)
-            for _ in range(3):
-                program.take_sample()
-        rows += program.rows("")
-        notes += filter(None, [program.note])
-    return rows
 
 
 def _libcrypto() -> ctypes.CDLL:

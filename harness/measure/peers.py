@@ -134,17 +134,6 @@ def _namesakes(first: Path | None, second: Path | None, name: str) -> UsageError
     )
 
 
-def cells_beside(directory: Path, ours: Sequence[Cell]) -> list[Cell]:
-    """Every configuration of the peer, on each problem of ours that it takes."""
-    selection = lookup.select(str(directory.resolve()))
-    if selection.variant.peer_version is None:
-        raise UsageError(f"{directory}: a peer's manifest must give its peer_version")
-    cells = []
-    for problem in dict.fromkeys(cell.problem for cell in ours):
-        cells += expand(selection, problem.op, problem.params, problem.rival_bindings, every=True)
-    return [cell for cell in dict.fromkeys(cells) if cell.refusal() is None]
-
-
 def read_figures(path: Path) -> list[dict[str, object]]:
     """Rows for measurements.csv. Nothing here checked them, so none is verified."""
     with open_table(path, _REQUIRED, ["gpu", "batch", "ci_low", "ci_high", *_CHOICES]) as table:

@@ -166,11 +166,14 @@ def measure(arch: str) -> list[dict[str, object]]:
         for recipe, batch in libraries.items():
             worker.load(recipe)
             for probe in batch:
+                values = _values(worker, probe)
                 rows.append(
                     {
                         "mix": probe.mix,
                         "figure": probe.figure,
-                        "value": _value(worker, probe),
+                        "value": median(values),
+                        "low": min(values),
+                        "high": max(values),
                         "verified": proofs[probe][0],
                         "loop": proofs[probe][1],
                     }
@@ -178,16 +181,16 @@ def measure(arch: str) -> list[dict[str, object]]:
     return rows
 
 
-def _value(worker: Worker, probe: Probe) -> float:
+def _values(worker: Worker, probe: Probe) -> list[float]:
     threads = probe.threads
     seeds = pack([(2654435761 * i % (1 << 32) | 1,) for i in range(threads)], [1])
     launches = [(seeds, Launch(_TRIPS, threads))] * (1 + _ROUNDS)
     request = Request(probe.symbol, {}, [1], [1] * (5 if probe.clock else 3), threads)
     results = [each.columns for each in worker.call(Session.compute, request, launches)[1:]]
     if probe.clock:
-        return median(1e3 * _span(*each[:2]) / max(1, _span(*each[3:])) for each in results)
-    cycles = median(_span(*each[:2]) for each in results) / (_TRIPS * probe.groups_in_a_trip)
-    return cycles if probe.latency else threads / cycles
+        return [1e3 * _span(*each[:2]) / max(1, _span(*each[3:])) for each in results]
+    cycles = [_span(*each[:2]) / (_TRIPS * probe.groups_in_a_trip) for each in results]
+    return cycles if probe.latency else [threads / each for each in cycles]
 
 
 def _span(starts: Words, ends: Words) -> int:

@@ -1,8 +1,8 @@
 """Making a stored run: build, reserve the device, measure, count, and seal."""
 
 import tempfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TypeVar
@@ -11,7 +11,6 @@ from limbench.harness import store
 from limbench.harness.build import toolchain
 from limbench.harness.build.recipes import HOST
 from limbench.harness.catalog.cells import Cell, Verdict, require_supported
-from limbench.harness.catalog.measures import Measures
 from limbench.harness.check import checker
 from limbench.harness.device import gpu
 from limbench.harness.device.gpu import Gpu
@@ -19,33 +18,22 @@ from limbench.harness.measure import (
     bench,
     blocks,
     counters,
-    openssl,
-    peers,
     pipes,
     recording,
     sustain,
 )
-from limbench.harness.measure.bench import Outcome, TimingOptions
+from limbench.harness.measure.bench import Guest, Outcome
+from limbench.harness.measure.plans import OPENSSL, Lineup
 from limbench.harness.sass.counts import count
+from limbench.harness.staleness import recompile
 from limbench.harness.store import Record
 from limbench.harness.store.hardware import SUSTAINED
 from limbench.harness.support.errors import Status, UsageError, VariantError
 from limbench.harness.support.progress import in_parallel, say
 
 Item = TypeVar("Item")
-
-
-@dataclass(frozen=True)
-class Plan:
-    """What a run is to hold."""
-
-    name: str
-    cells: Mapping[Cell, Measures]
-    method: TimingOptions = field(default_factory=TimingOptions)
-    profile: bool = False
-    with_openssl: bool = False
-    block_sizes: Mapping[Cell, Sequence[int]] = field(default_factory=dict)
-    """These cells are timed in the application, and not by their launches."""
+Prober = Callable[[str], Sequence[Record]]
+"""What measures the pipes of an architecture."""
 
 
 @dataclass(frozen=True)
@@ -56,61 +44,74 @@ class NewRun:
     short_of_memory: bool
 
 
-def make_run(plan: Plan, results: Path, peer_paths: Sequence[Path] = ()) -> NewRun:
-    name, method, block_sizes = plan.name, plan.method, plan.block_sizes
-    profile, with_openssl = plan.profile, plan.with_openssl
-    cells = list(plan.cells)
-    require_supported(cells, "cuda")
-    beside = [c for path in peer_paths if path.is_dir() for c in peers.cells_beside(path, cells)]
-    figures = [row for path in peer_paths if not path.is_dir() for row in peers.read_figures(path)]
-    measures = {**dict.fromkeys(beside, next(iter(plan.cells.values()))), **plan.cells}
-    cells = [*cells, *beside]
+def prepare(cells: Sequence[Cell], arch: str, jobs: int | None = None) -> list[Verdict]:
+    """Does all that a run of these cells can do without a GPU, and leaves it in the cache."""
+    built = checker.build_all(cells, arch, jobs)
+    ready = [Outcome(verdict) for verdict in built if verdict.status is Status.OK]
+    recipes = checker.by_library((each.cell for each in ready), arch)
+    in_parallel("Taking fingerprints", recompile.fingerprint, recipes, jobs)
+    if _with_sass(ready):
+        _extra("pipe rates", [], lambda: [pipes.prepare(arch)])
+        count_instructions(ready, arch, [])
+    return built
+
+
+def make_run(lineup: Lineup, results: Path, probe: Prober = pipes.measure) -> NewRun:
+    plan, cells = lineup.plan, list(lineup.cells)
+    method, block_sizes = plan.method, plan.block_sizes
+    require_supported(list(plan.cells), "cuda")
     require_distinct(cells)
     device = device_for(
         cells, "Only variants for the CPU, such as gmp, can be timed here; check needs no GPU."
     )
-    _require_same_gpu(figures, device)
+    _require_same_gpu(lineup.figures, device)
     require_writable(results)
 
     target = device.arch if device else HOST
     probing = any(_has_kernel(cell) for cell in cells if cell not in block_sizes)
-    notes: list[str] = []
+    notes = [f"The peer {name} was not given: see --peer." for name in lineup.absent]
     with gpu.sharing_cores(device):
         built = checker.build_all(cells, target)
         code = recording.identify(built, device)
         probing = probing and bool(_extra("pipe rates", notes, lambda: [pipes.prepare(target)]))
-    timed = [Outcome(v, method, measures[v.cell]) for v in built if v.cell not in block_sizes]
+    timed = [Outcome(v, method, lineup.cells[v.cell]) for v in built if v.cell not in block_sizes]
+    guests = [Guest(program, method, measures) for program, measures in lineup.programs.items()]
     applied = [verdict for verdict in built if verdict.cell in block_sizes]
-    times_cpu = with_openssl or bool(applied) or any(c.configuration.device != "gpu" for c in cells)
+    times_cpu = any(cell.configuration.device != "gpu" or cell in block_sizes for cell in cells)
+    times_cpu |= any(program.on_cpu for program in lineup.programs)
     if device and device.exclusive:
         notes.append("The GPU is in exclusive-process mode, so the cells did not take turns.")
     with gpu.reserved(device, alone=True, times_cpu=times_cpu):
         started = datetime.now(UTC)
-        bench.measure(timed, device)
+        bench.measure(timed, device, guests)
         in_blocks, block_times = blocks.measure(applied, block_sizes, target, method)
         outcomes = [*timed, *in_blocks]
         _require_something_to_store(outcomes)
-        if with_openssl:
-            problems = [cell.problem for cell in cells]
-            figures += _extra("figures of OpenSSL", notes, lambda: openssl.measure(problems, notes))
         tables: dict[str, Sequence[Record]] = {
-            "pipes.csv": _pipe_rates(target, notes) if probing else [],
-            "counters.csv": _counters(timed, target, notes) if profile else [],
+            "pipes.csv": _pipe_rates(probe, target, notes) if probing else [],
+            "counters.csv": _counters(timed, target, notes) if plan.profile else [],
             "blocks.csv": [each.as_row() for each in block_times],
             SUSTAINED: [row for outcome in timed for row in _sustained_rows(outcome)],
         }
-    if any(each.energy for each in measures.values()) and not any(
-        outcome.ops_per_joule for outcome in outcomes
-    ):
+    if plan.with_openssl and not any(each.manifest.label == OPENSSL for each in lineup.programs):
+        notes.append("No OpenSSL baseline: it has none of this run's operations on these curves.")
+    notes += dict.fromkeys(filter(None, (program.note for program in lineup.programs)))
+    if any(each.measures.energy for each in timed) and not any(o.ops_per_joule for o in timed):
         notes.append("No energy figures: they need a GPU with NVML's energy counter.")
     with gpu.sharing_cores(device):
         sass = count_instructions(timed, target, notes)
 
-    block_samples = [row for each in block_times for row in each.sample_rows()]
+    figures, samples = list(lineup.figures), [r for each in block_times for r in each.sample_rows()]
+    for guest in guests:
+        rows = guest.program.rows(recording.name_of(device))
+        figures += ({**row, "heat": guest.heat} for row in rows)
+        samples += guest.program.sample_rows()
     files = {name: store.csv_text(rows) for name, rows in tables.items() if rows}
-    files |= recording.files(outcomes, device, figures, block_samples)
+    files |= recording.files(outcomes, device, figures, samples)
     files["sass.json"] = recording.sass_text(sass)
-    directory = recording.seal(results, name, outcomes, code, device, started, files, notes=notes)
+    directory = recording.seal(
+        results, plan.name, outcomes, code, device, started, files, notes=notes
+    )
     for note in notes:
         say(note)
     return NewRun(
@@ -179,8 +180,8 @@ def _extra(what: str, notes: list[str], work: Callable[[], Sequence[Item]]) -> S
     return []
 
 
-def _pipe_rates(arch: str, notes: list[str]) -> Sequence[Record]:
-    rows = _extra("pipe rates", notes, lambda: pipes.measure(arch))
+def _pipe_rates(probe: Prober, arch: str, notes: list[str]) -> Sequence[Record]:
+    rows = _extra("pipe rates", notes, lambda: probe(arch))
     if unproved := [f"{row['mix']} ({row['figure']})" for row in rows if not row["verified"]]:
         listed = ", ".join(unproved)
         notes.append(f"On {arch} these probes hold other instructions, and are not used: {listed}.")

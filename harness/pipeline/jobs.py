@@ -37,6 +37,8 @@ class Settings:
     """Those of `snakemake --config`."""
 
     experiments: list[str]
+    parts: list[str]
+    """Of the campaign. None at all means every part."""
     peers: list[str]
     gpu: list[str]
     """The directory of results to draw, if one is named."""
@@ -62,7 +64,7 @@ class Settings:
 def settings(config: Mapping[str, object]) -> Settings:
     """The items of a setting are separated by commas."""
     given = {"experiment": "quick", "peers": "", "gpu": "", "arch": "", "cluster": ""}
-    given["counts"] = "all"
+    given |= {"counts": "all", "parts": ""}
     for key, value in config.items():
         given[one_of("setting", key, given)] = "" if value is None else str(value)
     items = {key: list(dict.fromkeys(filter(None, text.split(",")))) for key, text in given.items()}
@@ -71,7 +73,9 @@ def settings(config: Mapping[str, object]) -> Settings:
     site = cluster.load(Path(given["cluster"])) if given["cluster"] else None
     arch = given["arch"] or (next(iter(site.gpus.values())).arch if site else gpu.default_arch())
     finished = one_of("value of counts", given["counts"], ["all", "finished"]) == "finished"
-    return Settings(items["experiment"], items["peers"], items["gpu"], arch, site, finished)
+    return Settings(
+        items["experiment"], items["parts"], items["peers"], items["gpu"], arch, site, finished
+    )
 
 
 def _escaped(experiment: str) -> str:
@@ -215,6 +219,21 @@ class Jobs:
         options = [f"--experiment={experiment_of(wildcards)}"]
         options += ["--profile"] * (wildcards.target == "profile")
         return options + [f"--peer={path}" for path in self.given.peers]
+
+    @property
+    def campaign(self) -> list[str]:
+        """The options of `build` and `bench` for it."""
+        parts = [f"--part={name}" for name in self.given.parts]
+        return ["--all", *parts, *(f"--peer={path}" for path in self.given.peers)]
+
+    def before_campaign(self, wildcards: Any) -> list[str]:
+        """On a cluster it is built on the CPU nodes. Elsewhere it builds what it lacks."""
+        arch = self.given.archs[wildcards.kind]
+        return [f"build/prepare-all/{arch}.done"] if self.given.cluster else []
+
+    def campaign_threads(self, wildcards: Any) -> int:
+        """It times the CPU too, so it has all the cores."""
+        return self.bench_threads(wildcards) if self.given.cluster else self.cores()
 
     @property
     def most_threads(self) -> int:

@@ -24,6 +24,7 @@ def run(
     names: Sequence[str],
     *,
     measure: bool,
+    parts: Sequence[str] | None = None,
     peers: Sequence[Path] = (),
     gpu: str | None = None,
     jobs: int | None = None,
@@ -34,12 +35,13 @@ def run(
 ) -> bool:
     """Whether every step succeeded. What is stored is drawn even if measuring failed.
 
+    With `parts`, those of the campaign are measured, or all if it is empty.
     With a profile or a cluster file, the jobs are submitted, and `jobs` is how many at a time.
     If Snakemake's `arguments` name targets, those stand in the place of `all`.
     """
     _require_snakemake()
     settings = {"experiment": names, "peers": list(map(str, peers)), "gpu": [gpu] if gpu else []}
-    settings["arch"] = [arch] if arch else []
+    settings |= {"arch": [arch] if arch else [], "parts": parts or []}
     if listed := next((v for values in settings.values() for v in values if "," in v), None):
         raise UsageError(f"'{listed}' has a comma, which Snakemake's settings cannot hold")
     for name in names:
@@ -71,7 +73,7 @@ def run(
         return _finished(whole, environment) == 0
 
     started = time.time()
-    succeeded = [make("measure")] if measure else []
+    succeeded = [make("measure" if parts is None else "measure_all")] if measure else []
     succeeded.append(make(*targets or ["all"]))
     if not targets and counting_failed(started):
         # Snakemake holds back all that needs the missing counts, and with it the other variants'.

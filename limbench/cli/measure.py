@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from typer.core import TyperCommand
 
-from limbench.cli.common import display, options
+from limbench.cli.common import campaigns, display, options
 from limbench.cli.common.queries import query_of
 from limbench.harness.support.errors import one_of
 from limbench.harness.support.progress import say
@@ -48,11 +48,14 @@ def bench(
         ),
     ] = None,
     experiment: options.Experiment = None,
+    every: options.All = False,
+    parts: options.Parts = None,
+    dry_run: options.DryRun = False,
     peer: Annotated[
         list[Path] | None,
         typer.Option(
             metavar="PATH",
-            help="A CSV file of a peer's own figures, or its directory. May be repeated.",
+            help="A peer's directory or CSV file, or a folder of such. May be repeated.",
         ),
     ] = None,
     profile: Annotated[
@@ -81,6 +84,19 @@ def bench(
 
     What is not named takes its default: mul, rand256, and each knob's first value that fits.
     """
+    chosen: dict[str, object] = {
+        "variants": variants,
+        "op": op,
+        "params": params,
+        "binding": binding,
+        "batch": batch,
+    }
+    chosen |= {"blocks": blocks_of, "experiment": experiment, "sustain": sustain}
+    switches = {"profile": profile, "energy": energy, "openssl": openssl, "rounds": rounds != 9}
+    switches["timeout"] = time_limit != options.TIME_LIMIT
+    if options.wants_campaign(every, parts, dry_run, **chosen, **switches):
+        raise typer.Exit(not campaigns.measure(parts or [], peer or [], results, dry_run=dry_run))
+
     from limbench.analysis.runs.stored import open_run
     from limbench.analysis.tables import blocks, speeds, sustained
     from limbench.commands import measure as command

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from limbench.cli.common import completion, options
+from limbench.cli.common import campaigns, completion, options
 from limbench.harness.support.errors import UsageError
 from limbench.harness.support.progress import say
 
@@ -62,6 +62,9 @@ def run(
             autocompletion=completion.experiments,
         ),
     ] = None,
+    every: options.All = False,
+    parts: options.Parts = None,
+    dry_run: options.DryRun = False,
     measure: Annotated[
         bool | None,
         typer.Option(
@@ -99,13 +102,20 @@ def run(
     from limbench.harness.device import gpu
     from limbench.harness.pipeline import workflow
 
+    whole = options.wants_campaign(every, parts, dry_run, experiment=experiment)
+    if whole and measure is False:
+        raise UsageError("--all measures, so it cannot go with --no-measure")
+    if dry_run:
+        campaigns.measure(parts or [], peer or [], options.RESULTS, dry_run=True)
+        return
     has_gpu = bool(profile or cluster or gpu.find())
     targets = workflow.targets_in(arguments or [])
-    measure = has_gpu and not targets if measure is None else measure
+    measure = whole or (has_gpu and not targets) if measure is None else measure
     started = time.time()
     succeeded = workflow.run(
         experiment or [],
         measure=measure,
+        parts=(parts or []) if whole else None,
         peers=peer or [],
         gpu=gpu_name,
         jobs=jobs,

@@ -1,6 +1,7 @@
 """list, build and check."""
 
 import json
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -57,11 +58,26 @@ def build(
     probes: Annotated[
         bool, typer.Option("--probes", help="Add the pipe probes, which bench needs on a GPU.")
     ] = False,
+    every: options.All = False,
+    parts: options.Parts = None,
+    peer: Annotated[
+        list[Path] | None, typer.Option(metavar="PATH", help="With --all: as for bench.")
+    ] = None,
     jobs: options.Jobs = None,
 ) -> None:
     """Build libraries and print their paths. It needs no GPU."""
     from limbench.commands import check as command
 
+    chosen = {"variants": variants, "op": op, "params": params, "binding": binding}
+    if options.wants_campaign(
+        every, parts, False, **chosen, experiment=experiment, backend=backend != "cuda"
+    ):
+        from limbench.campaign import Campaign
+
+        campaign = Campaign(parts or [], peer or [], arch=options.arch(arch))
+        raise typer.Exit(display.explain_failures(campaign.build(campaign.parts, jobs), backend))
+    if peer:
+        raise UsageError("--peer goes with --all. A peer is also built by its path, as any variant")
     query = query_of(variants, op, params, binding, experiment)
     verdicts, libraries = command.build(query, backend, arch, probes=probes, jobs=jobs)
     for library in libraries:

@@ -14,7 +14,9 @@ from limbench.harness.catalog.measures import Measures
 from limbench.harness.device import gpu
 from limbench.harness.measure import profiling
 from limbench.harness.measure.bench import MIN_ROUNDS, TimingOptions
-from limbench.harness.measure.runs import NewRun, Plan, make_run
+from limbench.harness.measure.peers import find as find_peers
+from limbench.harness.measure.plans import Plan, line_up
+from limbench.harness.measure.runs import NewRun, make_run
 from limbench.harness.operations.curves import ledgers
 from limbench.harness.operations.registry import operation
 from limbench.harness.selection.query import Query
@@ -45,26 +47,26 @@ def bench(
         raise UsageError("a batch has at least one item")
     cells, declared = query.cells(), query.declared()
 
-    def measures_of(cell: Cell) -> Measures:
-        own = declared.measures[cell] if declared else Measures()
-        return Measures(
-            tuple(dict.fromkeys(batches)) or own.batches, own.figures, energy or own.energy
-        )
+    def as_told(own: Measures) -> Measures:
+        sizes = tuple(dict.fromkeys(batches)) or own.batches
+        return Measures(sizes, own.figures, energy or own.energy)
 
-    block_sizes = _block_sizes(cells, blocks)
-    if declared:
-        block_sizes, openssl = block_sizes or declared.blocks, openssl or declared.openssl
-        sustain = declared.sustain if sustain is None else sustain
-        profile = profile or declared.profile
+    plan = Plan.of(declared) if declared else Plan("bench", dict.fromkeys(cells, Measures()))
+    work = {(cell.problem.op, cell.problem.params) for cell in cells}
     plan = Plan(
-        declared.name if declared else "bench",
-        {cell: measures_of(cell) for cell in cells},
-        TimingOptions(rounds, time_limit, sustain or 0),
-        profile,
-        openssl,
-        block_sizes,
+        plan.name,
+        {cell: as_told(plan.cells[cell]) for cell in cells},
+        TimingOptions(rounds, time_limit, plan.method.sustain if sustain is None else sustain),
+        {
+            rival: as_told(measures)
+            for rival, measures in plan.rivals.items()
+            if not query.variants or (rival.problem.op, rival.problem.params) in work
+        },
+        profile or plan.profile,
+        openssl or plan.with_openssl,
+        _block_sizes(cells, blocks) or plan.block_sizes,
     )
-    return make_run(plan, query.results, peers)
+    return make_run(line_up(plan, find_peers(peers)), query.results)
 
 
 def _block_sizes(cells: Sequence[Cell], sizes: Sequence[int]) -> dict[Cell, list[int]]:

@@ -9,7 +9,8 @@ from helpers import PLAIN_C, SMALL_PRIME, rows_of
 from limbench.harness.abi import Launch
 from limbench.harness.catalog.measures import Measures
 from limbench.harness.device import gpu, telemetry
-from limbench.harness.measure import counters, openssl, pipes, runs
+from limbench.harness.measure import counters, pipes, runs
+from limbench.harness.measure.plans import Plan, line_up
 from limbench.harness.selection import selecting
 
 # It runs the worker, and reports 1234.5 of each metric that it knows, as its locale writes that.
@@ -85,12 +86,11 @@ def test_no_failed_extra_loses_the_timings(tmp_path, monkeypatch, cell, probes):
     monkeypatch.setattr(runs, "_has_kernel", lambda _: True)
     monkeypatch.setattr(runs, "_with_sass", list)
     monkeypatch.setattr(pipes, "prepare", lambda _: {})
-    extras = [(pipes, probes), (counters, "profile"), (openssl, "measure"), (runs, "count")]
+    extras = [(pipes, probes), (counters, "profile"), (runs, "count")]
     for module, name in extras:
         monkeypatch.setattr(module, name, fail)
-    made = runs.make_run(
-        runs.Plan("x", {cell: Measures()}, profile=True, with_openssl=True), tmp_path
-    )
+    plan = Plan("x", {cell: Measures()}, profile=True)
+    made = runs.make_run(line_up(plan, {}), tmp_path, pipes.measure)
     (row,) = rows_of(made.directory / "measurements.csv")
     assert float(row["ops_per_s"]) > 0
     notes = json.loads((made.directory / "manifest.json").read_text())["notes"]

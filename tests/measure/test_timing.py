@@ -14,6 +14,7 @@ from limbench.harness.catalog.measures import Measures, Metric
 from limbench.harness.check import checker
 from limbench.harness.measure import bench, counters, runs
 from limbench.harness.measure.bench import Outcome, TimingOptions
+from limbench.harness.measure.plans import Plan, line_up
 from limbench.harness.measure.timing import Timer
 from limbench.harness.selection import selecting
 from limbench.harness.support.errors import Status, UsageError, VariantError
@@ -114,7 +115,7 @@ def test_a_shortage_of_memory_does_not_hide_a_failure(monkeypatch, tmp_path):
     cell = cell_of(f"{PLAIN_C}:fault=none")
     wrong = cell_of(f"{PLAIN_C}:fault=unwritten")
 
-    def measure(outcomes, _):
+    def measure(outcomes, *_):
         for outcome in outcomes:
             with outcome.at_stake():
                 if outcome.cell == wrong:
@@ -123,8 +124,10 @@ def test_a_shortage_of_memory_does_not_hide_a_failure(monkeypatch, tmp_path):
 
     monkeypatch.setattr(bench, "measure", measure)
     with pytest.raises(UsageError, match="too little memory"):
-        runs.make_run(runs.Plan("short", {cell: Measures()}), tmp_path)
-    made = runs.make_run(runs.Plan("short", dict.fromkeys([cell, wrong], Measures())), tmp_path)
+        runs.make_run(line_up(Plan("short", {cell: Measures()}), {}), tmp_path)
+    made = runs.make_run(
+        line_up(Plan("short", dict.fromkeys([cell, wrong], Measures())), {}), tmp_path
+    )
     statuses = [row["status"] for row in rows_of(made.directory / "cells.csv")]
     assert (statuses, made.short_of_memory) == (["unsupported", "wrong"], True)
 

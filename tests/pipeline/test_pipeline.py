@@ -295,3 +295,10 @@ def test_generations_newer_than_the_toolkit_are_left_out(workdir, monkeypatch):
     monkeypatch.setattr(jobs.toolchain, "toolkit", lambda _arch: None)
     rules = jobs.Jobs(jobs.settings({}), lambda: 1)
     assert rules.sass(SimpleNamespace(experiment="old.yaml", variant="sos"))[-1] == "--arch=sm_90a"
+
+
+def test_measure_all_stores_the_parts_that_are_named(workdir):
+    for name in ("first", "second"):
+        write_experiment(name, f"'{PLAIN_C}'", SMALL_PRIME)
+    limbench("run", "--all", "--part", "second", "--", "build/stale.txt")
+    assert [store.Run(each).manifest["name"] for each in store.directories(RESULTS)] == ["second"]

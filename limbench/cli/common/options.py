@@ -131,3 +131,25 @@ def arch(name: str | None) -> str:
     from limbench.harness.device import gpu
 
     return name or gpu.default_arch()
+
+
+All = Annotated[
+    bool, typer.Option("--all", help="Every part of the campaign: all that the report draws on.")
+]
+Parts = Annotated[
+    list[str] | None,
+    typer.Option("--part", metavar="NAME", help="Only this part of --all. May be repeated."),
+]
+DryRun = Annotated[
+    bool, typer.Option("--dry-run", help="With --all: list the parts and their time, and stop.")
+]
+
+
+def wants_campaign(every: bool, parts: list[str] | None, dry_run: bool, **others: object) -> bool:
+    """`others` are the command's options that a campaign sets by itself."""
+    if dry_run and not (every or parts):
+        raise UsageError("--dry-run goes with --all")
+    if (every or parts) and (name := next((name for name, set in others.items() if set), None)):
+        what = "variants" if name == "variants" else f"--{name}"
+        raise UsageError(f"--all takes what to measure from configs/campaign.yaml, so not {what}")
+    return bool(every or parts)

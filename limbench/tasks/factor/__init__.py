@@ -18,6 +18,7 @@ _OURS = "limbench factor"
 _PRIMES_IN_A_NUMBER = 4
 """Five of 30 digits would leave a tiny cofactor, which every curve finds."""
 _LEAST_IN_COMMON = 0.9
+_ROUNDS = 3
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Sizes:
     digits: int
     """Of the factors that both programs look for."""
     seconds: float
-    """About how long the command looks."""
+    """About how long the command looks in each round."""
     peer: Effort
     b1s: Sequence[int]
     """At which a curve's chance is measured too, for primes of the `other_digits`."""
@@ -38,7 +39,7 @@ class Sizes:
 
 _ON_GPU = Sizes(
     digits=30,
-    seconds=20,
+    seconds=14,
     peer=Effort(60, [round(1e6 * 2 ** (k / 2)) for k in range(1, 7)], trial_curves=16),
     b1s=(3000, 10_000, 30_000),
     other_digits=(20, 25, 30),
@@ -47,7 +48,7 @@ _ON_GPU = Sizes(
 )
 _ON_CPU = Sizes(
     digits=20,
-    seconds=20,
+    seconds=10,
     peer=Effort(20, [125_000 << k for k in range(5)], trial_curves=16),
     b1s=(300, 1000, 3000),
     other_digits=(14, 16, 18),
@@ -74,16 +75,17 @@ def timings(setting: Setting) -> Iterator[Timing]:
     bounds, cell = ladder.rung(sizes.digits, kit.costs.ratio), kit.steps[STAGE_1].cell
     curves = wave * max(1, round(sizes.seconds / (wave * kit.costs.seconds(bounds))))
     curves = max(curves, sizes.least_curves)
-    job = ours.Job([planted.number(primes, ours.BITS, rng)], bounds, curves, seed=0)
-    command = ours.by_command(job, setting)
-    with _left_out_if_it_fails("The share of the kernels' rate"):
-        kernels = ours.by_kernels(job, setting)
-        _require_alike(command, kernels)
-        task, facts = "a job of curves", {"b1": bounds.b1, "b2": bounds.b2}
-        yield Timing(task, "its kernels alone", curves, [kernels.seconds], True, cell, facts)
-        yield Timing(task, _OURS, curves, [command.seconds], False, cell, facts)
+    number = planted.number(primes, ours.BITS, rng)
+    jobs = [ours.Job([number], bounds, curves, seed) for seed in range(_ROUNDS)]
+    commands, kernels = _in_turns(jobs, rng, setting)
+    task, facts = "a job of curves", {"b1": bounds.b1, "b2": bounds.b2}
+    for way, outcomes in {"its kernels alone": kernels, _OURS: commands}.items():
+        seconds = [each.seconds for each in outcomes]
+        yield Timing(task, way, curves, seconds, way != _OURS, cell, facts)
 
-    hunt = Hunt(_OURS, primes, bounds, curves, list(command.finds.values()), command.seconds)
+    divisors = [divisor for each in commands for divisor in each.finds.values()]
+    total = sum(each.seconds for each in commands)
+    hunt = Hunt(_OURS, primes, bounds, _ROUNDS * curves, divisors, total)
     yield from (replace(_chance(each), cell=cell) for each in [*others, hunt])
     gain = {}
     with _left_out_if_it_fails("GMP-ECM"):
@@ -96,6 +98,18 @@ def timings(setting: Setting) -> Iterator[Timing]:
             ratio, scale = counts.ratio(hunt.finds, theirs.finds), theirs.seconds / hunt.seconds
             gain = {"gain_low": ratio.low * scale, "gain_high": ratio.high * scale}
     yield from (replace(each, cell=cell) for each in _time_for_a_find(replace(hunt, facts=gain)))
+
+
+def _in_turns(
+    jobs: Sequence[ours.Job], rng: random.Random, setting: Setting
+) -> tuple[list[ours.Outcome], list[ours.Outcome]]:
+    """Each job by the command and by its kernels alone, in either order."""
+    ways = [ours.by_command, ours.by_kernels]
+    rounds = [{way: way(job, setting) for way in rng.sample(ways, 2)} for job in jobs]
+    commands, kernels = ([each[way] for each in rounds] for way in ways)
+    for pair in zip(commands, kernels, strict=True):
+        _require_alike(*pair)
+    return commands, kernels
 
 
 @contextmanager
