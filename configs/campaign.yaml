@@ -4,8 +4,20 @@ parts:
   - {experiment: counters, seconds: 30}
   - {experiment: examples/designs/rivals.yaml, seconds: 10}
   - {experiment: sustained, seconds: 22}
-  - {experiment: zheng, seconds: 20}
-  - {experiment: gecc-steps, seconds: 30}
+  - {experiment: szerwinski, seconds: 22}
+  - {experiment: rns, seconds: 36}
+  - {experiment: rns-batches, seconds: 11}
+  - {experiment: ecm, seconds: 30}
+  - {experiment: ecm-bounds, seconds: 13}
+  - {experiment: antao, seconds: 62}
+  - {experiment: antao-blocks, seconds: 7}
+  - {experiment: antao-groups, seconds: 5}
+  - {experiment: antao-cpu-groups, seconds: 11}
+  - {experiment: zheng, seconds: 10}
+  - {experiment: gecc-baselines, seconds: 8}
+  - {experiment: gecc-signatures, seconds: 34}
+  - {experiment: gecc-batches, seconds: 55}
+  - {experiment: gecc-steps, seconds: 10}
   - {experiment: field, seconds: 97}
   - {experiment: widths, seconds: 47}
   - {experiment: exp, seconds: 49}

@@ -236,7 +236,11 @@ def take_rounds(rivals: Sequence[Outcome], guests: Sequence[Guest] = ()) -> None
                 work(timer)
 
     def side_by_side(work: Callable[[Timer], object]) -> None:
-        in_parallel(None, lambda each: [attempt(work, each, t) for t in each.timers], rivals)
+        def one_cell(outcome: Outcome) -> None:
+            for timer in outcome.timers:
+                attempt(work, outcome, timer)
+
+        in_parallel(None, one_cell, rivals)
 
     for pair in timers:
         attempt(lambda timer: timer.seconds or timer.run(), *pair)  # warm up

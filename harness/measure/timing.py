@@ -156,8 +156,8 @@ def timers_for(worker: Worker, problem: Problem, wave: int, measures: Measures) 
         _filling(worker, problem, wave) if batch == FILLING else _throughput(worker, problem, batch)
         for batch in measures.batches
     )
-    for timer in timers if kernel.max_block_threads else []:
-        timer.search_shape(kernel.max_block_threads)
+    if kernel.max_block_threads:
+        _search_shapes(timers, kernel.max_block_threads, wave)
 
     largest = max(timers, key=lambda timer: timer.batch)
     if Metric.LATENCY in measures.figures:
@@ -173,6 +173,18 @@ def timers_for(worker: Worker, problem: Problem, wave: int, measures: Measures) 
         launch = replace(largest.launch, chain=1)
         timers.append(Timer(worker, problem, Metric.END_TO_END, batch, launch))
     return timers
+
+
+def _search_shapes(timers: Iterable[Timer], max_block_threads: int, wave: int) -> None:
+    """Once a batch fills the device and takes long, larger ones only repeat its waves."""
+    settled = None
+    for timer in sorted(timers, key=lambda timer: timer.batch):
+        if settled:
+            timer.launch = replace(settled, chain=timer.launch.chain)
+            continue
+        timer.search_shape(max_block_threads)
+        if timer.batch >= 2 * wave and timer.seconds > 2 * LONGEST:
+            settled = timer.launch
 
 
 def _distinct(timers: Iterable[Timer]) -> list[Timer]:
