@@ -1,7 +1,9 @@
 """Why nothing stored fits a selection, and what would mend that."""
 
 import shlex
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import product
 
 from limbench.analysis.query.dataset import Dataset
 from limbench.analysis.query.plan import Options
@@ -22,14 +24,28 @@ def lacking(data: Dataset, options: Options) -> str:
     return units.NOT_MEASURED
 
 
+def lacking_peer(op: str, params: str) -> str:
+    """For a problem without a peer's row: those that the experiments set beside it."""
+    names = dict.fromkeys(name for name, *problem in _rivals() if problem == [op, params])
+    return f"needs the peer {' or '.join(names)}" if names else units.ABSENT
+
+
 def _peers(data: Dataset) -> set[str]:
     """The names of those that a stored run has, or an experiment asks for."""
-    labels = {"openssl", *(row["variant"] for row in data.history if row["origin"] == "peer")}
+    stored = (row["variant"].partition(":")[0] for row in data.history if row["origin"] == "peer")
+    return {"openssl", *stored, *(name for name, _, _ in _rivals())}
+
+
+def _rivals() -> Iterator[tuple[str, ...]]:
+    """Name, op and params, as the files have them. To work out their cells would take seconds."""
     for path in experiments.files().values():
         with suppress(UsageError, KeyError):  # it is reported to whoever runs that experiment
-            for matrix in read_yaml(path).entries()["matrices"].items():
-                labels.update(peers.texts() if (peers := matrix.entries().get("peers")) else ())
-    return {label.partition(":")[0] for label in labels}
+            for matrix in (
+                each.entries() for each in read_yaml(path).entries()["matrices"].items()
+            ):
+                labels = matrix["peers"].texts() if "peers" in matrix else ()
+                names = (label.partition(":")[0] for label in labels)
+                yield from product(names, matrix["ops"].texts(), matrix["params"].texts())
 
 
 def remedy(of: Options, over: Options) -> str:

@@ -61,10 +61,12 @@ def quotient(of: Options, over: Options, data: Dataset) -> Quotient:
         ours, theirs = (each.ends or (each.value, each.value) for each in (first, second))
         ends = ours[0] / theirs[1], ours[1] / theirs[0]
         return Quotient(first, second, Estimate(first.value / second.value, *ends))
-    found, column = data.ratio(of, over), column_of(of)
+    if limit := {**of, **over}.get("limit"):
+        raise limit.error("a share of a limit has no ratio; compare the throughputs")
+    found = data.ratio(of, over)
     first, second = (
         None if row is None or units.is_absent(row.get(column)) else Quantity.of(row, column)
-        for row in (found.first, found.second)
+        for row, column in ((found.first, column_of(of)), (found.second, column_of(over)))
     )
     if isinstance(found, ratios.Ratio):
         return Quotient(first, second, found.estimate)

@@ -1,6 +1,6 @@
 """All that the report may draw on, and how a section picks from it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from limbench.analysis.models import bound
 from limbench.analysis.query.plan import Options
 from limbench.analysis.query.selection import (
     best,
@@ -23,6 +24,7 @@ from limbench.analysis.runs.staleness import Sources
 from limbench.analysis.runs.stored import (
     NEWEST_COLUMNS,
     Run,
+    key_of,
     load_runs,
     newest_among,
     newest_rows,
@@ -126,39 +128,36 @@ class Dataset:
         self, firsts: Sequence[Any], seconds: Sequence[Any], column: str = "ops_per_s"
     ) -> list[Ratio]:
         """The ratio of each side's best, in each heat that has both: see `ratios.pairs`."""
-        found = self._divided(ratios.pairs(firsts, seconds, order_for(column)), column)
+        pairs = ratios.pairs(firsts, seconds, (order_for(column),) * 2)
+        found = (ratios.between(self.run_of(a), a, b, column) for a, b in pairs)
         return [each for each in found if isinstance(each, Ratio)]
 
     def ratio_of(
         self, firsts: Sequence[Any], seconds: Sequence[Any], column: str = "ops_per_s"
     ) -> Ratio | Refusal:
         """The first of `contests`, or why there is none."""
-        pairs = ratios.pairs(firsts, seconds, order_for(column))
-        return self._first_ratio(pairs, firsts, seconds, column)
+        pairs = ratios.pairs(firsts, seconds, (order_for(column),) * 2)
+        return self._first_ratio(pairs, (firsts, seconds), (column, column))
 
     def ratio(self, of: Options, over: Options) -> Ratio | Refusal:
         """The same for two selections, which are held alike in all that they do not tell apart."""
-        column = self._column(of)
-        if column != self._column(over):
-            raise (over if "column" in over else of)["column"].error(
-                "both sides of a ratio need the same column"
-            )
+        columns = self._column(of), self._column(over)
+        if (columns[0] in ratios.TIMES) != (columns[1] in ratios.TIMES):
+            raise {**of, **over}["column"].error("a ratio needs two times or two rates")
         pairs = like_pairs(self._all_tasks if "task" in of else self.history, of, over)
-        return self._first_ratio(pairs, self.standing(of), self.standing(over), column)
+        return self._first_ratio(pairs, (self.standing(of), self.standing(over)), columns)
 
     def _first_ratio(
-        self, pairs: list[Any], firsts: Sequence[Any], seconds: Sequence[Any], column: str
+        self, pairs: list[Any], sides: Sequence[Sequence[Any]], columns: tuple[str, str]
     ) -> Ratio | Refusal:
-        for found in self._divided(pairs, column):
+        for first, second in pairs:
+            found = ratios.between(self.run_of(first), first, second, *columns)
             if isinstance(found, Ratio):
                 return found
-        first, second = pairs[0] if pairs else (_latest(side, column) for side in (firsts, seconds))
+        first, second = pairs[0] if pairs else map(_latest, sides, columns)
         if first is None or second is None:
             return Refusal(first, second, f"a side was {units.NOT_MEASURED}")
-        return ratios.between(self.run_of(first), first, second, column)
-
-    def _divided(self, pairs: list[Any], column: str) -> Iterator[Ratio | Refusal]:
-        return (ratios.between(self.run_of(a), a, b, column) for a, b in pairs)
+        return ratios.between(self.run_of(first), first, second, *columns)
 
     def _column(self, options: Options) -> str:
         if "column" in options and "task" not in options:
@@ -173,7 +172,14 @@ class Dataset:
         return self.frame_of({})
 
     def counts(self, options: Options) -> list[Record]:
-        """Fresh counts of the experiment that the options name, or of any."""
+        """Those that a `run` stored, or else fresh ones: of an `experiment`, or of any."""
+        if "run" in options:
+            stored = (
+                {**record, "experiment": run.manifest["name"]}
+                for run in self.runs
+                for record in run.sass.values()
+            )
+            return list({key_of(each): each for each in select(stored, options)}.values())
         names = options["experiment"].texts() if "experiment" in options else self.counted
         return select((record for name in names for record in self.counted.get(name, [])), options)
 
@@ -208,7 +214,19 @@ class Dataset:
         column = self._column(options)
         rows = select(self.tasks, options) if "task" in options else self.rows(options)
         row = best(rows, order_for(column))
+        if row and "limit" in options:
+            return self._of_limit(row, options["limit"].text())
         return None if row is None or units.is_absent(row.get(column)) else Quantity.of(row, column)
+
+    def _of_limit(self, row: Any, mix: str) -> Quantity | None:
+        """The share that a cell reaches of what those instructions alone would allow."""
+        run = self.run_of(row)
+        limits = bound.bound(bound.work_of(parse_mix(mix)), run.rates)
+        if limits is None or units.is_absent(row["sm_clock_mhz"]):
+            return None
+        clocks_per_s = row["sm_clock_mhz"] * 1e6 * run.manifest["multiprocessors"]
+        share = limits.floor * row["ops_per_s"] / clocks_per_s
+        return Quantity(share, units.percent(share) + speeds.STALE * row["stale"], row)
 
     def _of_probe(self, options: Options) -> Quantity | None:
         column = options["column"].text([*_PROBED, "interval"]) if "column" in options else "rate"

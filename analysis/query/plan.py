@@ -14,7 +14,7 @@ Options = Mapping[str, Node]
 
 SELECTORS = (
     *("variant", "op", "params", "binding", "batch", "origin", "run"),
-    *("column", "mix", "opcode", "arch", "task", "way"),
+    *("column", "limit", "mix", "opcode", "arch", "task", "way"),
 )
 """The keys that pick rows, or one quantity: see selection.py and dataset.py."""
 
@@ -95,6 +95,9 @@ class Exhibit:
 
     @property
     def shows_counts(self) -> bool:
+        """Whether it needs fresh ones, and not those that a run stored."""
+        if "run" in self.options:
+            return False
         if self.kind.text() != "published":
             return self.kind.text() in ("counts", "mix")
         parts = [self.options[key].items() for key in ("rows", "columns") if key in self.options]
@@ -132,9 +135,17 @@ class PublishedExhibit:
     shows: str
     ours: Sequence[str]
     """The names of its counterparts."""
+    elsewhere: str
+    """A counterpart that is no exhibit, such as a source file."""
     none: str
     """Why it, or a part of it, can have none."""
     node: Node
+
+    @property
+    def remark(self) -> str:
+        """What stands after the names."""
+        lead = "In part." if self.ours or self.elsewhere else "None."
+        return " ".join(filter(None, [self.elsewhere, self.none and f"{lead} {self.none}"]))
 
 
 @dataclass(frozen=True)
@@ -238,11 +249,13 @@ def section(path: Path) -> Section:
 
 
 def _published_exhibit(node: Node) -> PublishedExhibit:
-    keys = node.fields(["label", "shows"], ["ours", "none"])
-    ours, none = keys["ours"].texts() if "ours" in keys else (), _text(keys, "none")
-    if not ours and not none:
+    keys = node.fields(["label", "shows"], ["ours", "elsewhere", "none"])
+    ours = keys["ours"].texts() if "ours" in keys else ()
+    elsewhere, none = _text(keys, "elsewhere"), _text(keys, "none")
+    if not (ours or elsewhere or none):
         raise node.error("name its counterparts as `ours`, or say in `none` why there can be none")
-    return PublishedExhibit(keys["label"].text(), keys["shows"].text(), ours, none, node)
+    label, shows = keys["label"].text(), keys["shows"].text()
+    return PublishedExhibit(label, shows, ours, elsewhere, none, node)
 
 
 def denominator(options: Options) -> Options:

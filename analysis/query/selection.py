@@ -108,7 +108,7 @@ def held_equal(of: Options, over: Options) -> list[str]:
 def like_pairs(rows: Sequence[Any], of: Options, over: Options) -> list[tuple[Any, Any]]:
     """As `ratios.pairs`. Only if no heat has a like pair are they unlike."""
     sides, held = (select(rows, of), select(rows, over)), held_equal(of, over)
-    order = order_for(column_of(of))
+    order = order_for(column_of(of)), order_for(column_of(over))
     alike = ratios.pairs(*sides, order, lambda row: tuple(FACTS[name](row) for name in held))
     return alike or ratios.pairs(*sides, order)
 

@@ -1,7 +1,7 @@
 """The generated end of a page of the manual: which claims hold, and the timings of whole tasks.
 
 A page is written by hand down to its marker, a comment that names its sections of the report.
-In the project's root, `python -m limbench.analysis.report.paper_pages` rewrites what follows it.
+`make docs` rewrites what follows it.
 """
 
 import re
@@ -11,7 +11,6 @@ from limbench.analysis.exhibits.tables import table_of
 from limbench.analysis.query import claims, counts, plan
 from limbench.analysis.query.dataset import Dataset
 from limbench.analysis.tables.text import Table, markdown_text
-from limbench.harness.support import paths
 
 PAGES = Path("docs")
 
@@ -91,20 +90,7 @@ def _published(listed: list[plan.PublishedExhibit]) -> list[str]:
     lines = ["| In the paper | It shows | Here |", "| --- | --- | --- |"]
     for each in listed:
         ours = ", ".join(f"`{name}`" for name in each.ours)
-        none = each.none and f"{'In part' if ours else 'None'}. {markdown_text(each.none)}"
-        cells = [
-            *map(markdown_text, (each.label, each.shows)),
-            ". ".join(filter(None, [ours, none])),
-        ]
+        here = ". ".join(filter(None, [ours, markdown_text(each.remark)]))
+        cells = [markdown_text(each.label), markdown_text(each.shows), here]
         lines.append(f"| {' | '.join(cells)} |")
     return ["### The paper's tables and figures\n", "\n".join([*lines, ""])]
-
-
-def main() -> None:
-    data = dataset_of(paths.RESULTS)
-    for path in sorted(PAGES.rglob("*.md")):
-        paths.write_text(path, refreshed(path.read_text(encoding="utf-8"), data))
-
-
-if __name__ == "__main__":
-    main()

@@ -48,21 +48,24 @@ class Refusal:
     reason: str
 
 
-def between(run: Run, first: Any, second: Any, column: str = "ops_per_s") -> Ratio | Refusal:
-    """Of two measurements, blocks or tasks. `run` is that of the first."""
-    if reason := _objection(first, second, column):
+def between(
+    run: Run, first: Any, second: Any, column: str = "ops_per_s", second_column: str = ""
+) -> Ratio | Refusal:
+    """Of two measurements, blocks or tasks of that run. By default both have the same column."""
+    columns = column, second_column or column
+    if not _FIGURES.keys() >= {*columns}:
+        return Refusal(first, second, NOT_IN_ROUNDS)
+    if reason := _objection(first, second):
         return Refusal(first, second, reason)
     if counted := _of_counts(first, second, column):
         return Ratio(first, second, counted)
-    sides = [rounds_of(run, row, column) for row in (first, second)]
+    sides = rounds_of(run, first, columns[0]), rounds_of(run, second, columns[1])
     if min(map(len, sides)) < 2:
         return Refusal(first, second, "a side has only one round")
     return Ratio(first, second, statistics.ratio(*sides))
 
 
-def _objection(first: Any, second: Any, column: str) -> str | None:
-    if column not in _FIGURES:
-        return NOT_IN_ROUNDS
+def _objection(first: Any, second: Any) -> str | None:
     if is_absent(first["heat"]) or is_absent(second["heat"]):
         return "a side took no turns in shuffled rounds"
     if first["run"] != second["run"]:
@@ -110,7 +113,7 @@ def best(rows: Iterable[Any], column: str = "ops_per_s") -> Any:
 def pairs(
     firsts: Iterable[Any],
     seconds: Iterable[Any],
-    column: str = "ops_per_s",
+    columns: tuple[str, str],
     alike: Callable[[Any], Hashable] = lambda _: None,
 ) -> list[tuple[Any, Any]]:
     """Each side's best in each heat that has both: current ones first, and then the newest.
@@ -118,18 +121,19 @@ def pairs(
     The two agree in `alike`. Where a heat has several such pairs, the best second comes first.
     """
     sides: list[dict[Hashable, list[Any]]] = [{}, {}]
-    for side, rows in zip(sides, (firsts, seconds), strict=True):
+    for side, rows, column in zip(sides, (firsts, seconds), columns, strict=True):
         for row in rows:
             if not is_absent(row["heat"]) and not is_absent(row.get(column)):
                 side.setdefault((row["run"], row["heat"], alike(row)), []).append(row)
 
     def rank(pair: tuple[Any, Any]) -> tuple[bool, str, str, float]:
         first, second = pair
-        merit = -second[column] if column in TIMES else second[column]
+        merit = second[columns[1]] * (-1 if columns[1] in TIMES else 1)
         return not (first["stale"] or second["stale"]), first["created"], first["run"], merit
 
     ours, theirs = sides
-    found = [(best(ours[at], column), best(theirs[at], column)) for at in ours if at in theirs]
+    met = [(rows, theirs[at]) for at, rows in ours.items() if at in theirs]
+    found = [(best(a, columns[0]), best(b, columns[1])) for a, b in met]
     return sorted(found, key=rank, reverse=True)
 
 

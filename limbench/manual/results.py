@@ -8,9 +8,8 @@ from pathlib import Path
 
 from limbench.analysis.exhibits import figures
 from limbench.analysis.exhibits.tables import table_of
-from limbench.analysis.query import plan
+from limbench.analysis.query import claims, plan
 from limbench.analysis.query.dataset import Dataset
-from limbench.analysis.tables import units
 from limbench.analysis.tables.text import markdown_text
 from limbench.harness.support import paths
 from limbench.harness.support.errors import UsageError, one_of
@@ -65,5 +64,4 @@ class Results:
         if name == "Gpu":
             return markdown_text(self.data.device)
         macros = {name: each for section in self.sections for name, each in section.macros.items()}
-        found = self.data.quantity(macros[one_of("macro", name, macros)])
-        return found.text if found else units.NOT_MEASURED
+        return claims.text_of(macros[one_of("macro", name, macros)], self.data)
