@@ -1,11 +1,8 @@
 """Checking cells against GMP."""
 
-import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
-from dataclasses import replace
-from functools import lru_cache
 from itertools import pairwise
 
 from limbench.harness.abi import Launch
@@ -14,15 +11,13 @@ from limbench.harness.build.libraries import build
 from limbench.harness.build.recipes import HOST, Recipe, recipe_for
 from limbench.harness.catalog.cells import Cell, Verdict
 from limbench.harness.device import gpu
+from limbench.harness.operations import kept
 from limbench.harness.operations.cases import Trials
-from limbench.harness.operations.problems import Binding, Problem, Representation
+from limbench.harness.operations.problems import Problem, Representation
 from limbench.harness.support.errors import Status, VariantError
 from limbench.harness.support.progress import in_parallel
 from limbench.harness.worker.process import DEFAULT_TIME_LIMIT, Worker
 from limbench.harness.worker.session import Session
-
-# Threads that want the same right answers wait for the first, and do not each work them out.
-_ANSWERING = threading.Lock()
 
 
 def backend_of(target: str) -> str:
@@ -154,13 +149,9 @@ def check(worker: Worker, problem: Problem, *, sanitized: bool = False) -> int:
     reads from it.
     """
     kernel = worker.call(Session.kernel, problem.op.name)
-    # Right answers are the same under either shared binding, so they are worked out once.
-    shared = problem if problem.binding is Binding.ITEM else replace(problem, binding=Binding.RUN)
-    count = 0
     emulated = worker.description.gpu_code_on_cpu and kernel.lanes > 1
-    with _ANSWERING:
-        planned = _trials(shared, representation_of(worker), emulated)
-    for trials in planned:
+    count = 0
+    for trials in trials_for(problem, representation_of(worker), emulated=emulated):
         request = max((cases.request for cases, _ in trials), key=lambda each: each.capacity)
         batches = [
             (cases.inputs, _within(launch, kernel.max_block_threads)) for cases, launch in trials
@@ -174,6 +165,10 @@ def check(worker: Worker, problem: Problem, *, sanitized: bool = False) -> int:
     return count
 
 
+def trials_for(problem: Problem, form: Representation, *, emulated: bool) -> list[Trials]:
+    return kept.once(_trials, problem.shareable, form, emulated)
+
+
 def representation_of(worker: Worker) -> Representation:
     return Representation(worker.description.limb_bits, worker.description.radix_bits)
 
@@ -183,6 +178,5 @@ def _within(launch: Launch, max_block_threads: int) -> Launch:
     return Launch(launch.chain, threads, launch.blocks_per_sm if threads else 0)
 
 
-@lru_cache(maxsize=256)
 def _trials(problem: Problem, form: Representation, emulated: bool) -> list[Trials]:
     return problem.op.family.trials(problem, form, emulated=emulated)

@@ -4,8 +4,6 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from limbench.harness.abi import Items, from_words
 from limbench.harness.operations.cases import Row, pack
 from limbench.harness.operations.curves import curve_supply
@@ -48,9 +46,10 @@ def probes(problem: Problem, count: int) -> list[Probe]:
     columns = {name: drawn() for name in problem.columns}
     if "m" in columns:
         columns["m"] = [m | top | 1 for m in columns["m"]]
-    if not is_power:
-        for place, file in curve_supply.columns(op, curve_of(problem.params), words, count).items():
-            columns[op.inputs[place]] = from_words(np.load(file)[:count])
+    if op.points:
+        *_, columns["x"], columns["y"] = map(
+            from_words, curve_supply.supply(problem, count)[0].items(count).columns
+        )
     secret = ("a", "e") if is_power else ("d", "k")
 
     def probe(name: str, scalars: Sequence[int] = ()) -> Probe:

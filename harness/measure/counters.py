@@ -14,7 +14,7 @@ from limbench.harness.catalog.measures import Metric
 from limbench.harness.check.checker import representation_of
 from limbench.harness.device.gpu import generation
 from limbench.harness.measure.bench import Outcome
-from limbench.harness.measure.timing import load_for
+from limbench.harness.operations import timed
 from limbench.harness.store import Record
 from limbench.harness.support import paths
 from limbench.harness.support.errors import UsageError, VariantError
@@ -227,7 +227,7 @@ def _launch_each(subjects: Sequence[Subject], arch: str, under: list[str]) -> No
         for subject in subjects:
             worker.load(recipe_for(subject.cell, arch))
             problem, batch = subject.cell.problem, subject.batch
-            load, _ = load_for(problem, representation_of(worker), batch)
+            load = timed.operands(problem, representation_of(worker), batch)
             worker.call(Session.profile_load, problem.request(batch), load, subject.launch)
             advance(1)
         worker.finish()

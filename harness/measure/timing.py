@@ -2,16 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from statistics import median
 
 from limbench.harness.abi import Device, Launch
 from limbench.harness.catalog.measures import FILLING, Measures, Metric
 from limbench.harness.check.checker import representation_of
 from limbench.harness.measure import turns
-from limbench.harness.operations.cases import Cases
-from limbench.harness.operations.loads import TimedLoad
-from limbench.harness.operations.problems import Problem, Representation
+from limbench.harness.operations import timed
+from limbench.harness.operations.problems import Problem
 from limbench.harness.support.errors import Status, VariantError
 from limbench.harness.worker.process import Worker
 from limbench.harness.worker.session import Sample, Session
@@ -45,11 +43,13 @@ class Timer:
     samples: list[Sample] = field(default_factory=list)
     seconds: float = 0.0
     """About how long its launch takes, once it has run."""
+    compared: int = 0
+    """How many items of its launch were compared with their right results."""
 
     def __post_init__(self) -> None:
         self._form = representation_of(self.worker)
         with turns.aside():
-            self.load, _ = load_for(self.problem, self._form, self.batch)
+            self.load = timed.operands(self.problem, self._form, self.batch)
             self.job = self.worker.call(Session.open, self.problem.request(self.batch), self.load)
 
     @property
@@ -133,13 +133,10 @@ class Timer:
 
     def verify(self, what: str) -> None:
         """Raises unless the job holds right results, and has written nowhere else."""
-        rows = [0] if self.problem.op.total else self.load.rows
-        got, unwritten = self.worker.call(Session.results, self.job, rows)
+        right = timed.results(self.problem, self._form, self.batch, self.launch.chain)
         setting = f"{what} ({self.batch} items, {self.launch.chain} steps)"
-        if unwritten:
-            raise VariantError(Status.WRONG, f"{unwritten} items are unwritten after {setting}")
-        cases = _answers(self.problem, self._form, self.batch, self.launch.chain)
-        cases.require(got, setting if self.problem.op.total else f"a sample of {setting}")
+        names = tuple(self.problem.columns)
+        self.compared = self.worker.call(Session.verify, self.job, names, right, setting)
 
 
 def timers_for(worker: Worker, problem: Problem, wave: int, measures: Measures) -> list[Timer]:
@@ -260,13 +257,3 @@ def _filling(worker: Worker, problem: Problem, wave: int) -> Timer:
     enough = max(_MANY_ITEMS // wave, int(1.5 * SHORTEST / seconds))
     waves = max(2, min(int(LONGEST / seconds), enough, most))
     return _throughput(worker, problem, waves * wave)
-
-
-@lru_cache(maxsize=64)
-def _answers(problem: Problem, form: Representation, batch: int, steps: int) -> Cases:
-    return problem.op.family.timed_cases(problem, *load_for(problem, form, batch), steps)
-
-
-@lru_cache(maxsize=64)
-def load_for(problem: Problem, form: Representation, batch: int) -> TimedLoad:
-    return problem.op.family.load(problem, form, batch)

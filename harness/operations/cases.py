@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -67,11 +68,15 @@ class Cases:
     def __len__(self) -> int:
         return len(self.inputs)
 
-    def require(self, got: Items, setting: str) -> None:
-        """Raises unless every status is right, and every valid result is right and canonical."""
+    def require(self, got: Items, setting: str, numbers: Any = None) -> None:
+        """Raises unless every status is right, and every valid result is right and canonical.
+
+        `numbers` are the items' rows in a larger batch.
+        """
         wrong = got.status != self.expected.status
         for mine, theirs in zip(self.expected.columns, got.columns, strict=True):
-            wrong |= (mine != theirs).any(axis=1) & (self.expected.status == ItemStatus.OK)
+            differing = np.flatnonzero(mine != theirs) // mine.shape[1]
+            wrong[differing[self.expected.status[differing] == ItemStatus.OK]] = True
         lines = [got.broken_contract] if got.broken_contract else []
         if wrong.any() and self.request.single_result:
             headline = f"the result of {len(self)} items is wrong in {setting}:"
@@ -81,7 +86,8 @@ class Cases:
             # Of the failing items, the one with the fewest limbs set is the easiest to follow.
             weight = sum(np.count_nonzero(column[rows], axis=1) for column in self.inputs.columns)
             row = int(rows[np.argmin(weight)])
-            headline = f"{len(rows)} of {len(self)} items are wrong in {setting}; item {row}:"
+            number = row if numbers is None else numbers[row]
+            headline = f"{len(rows)} of {len(self)} items are wrong in {setting}; item {number}:"
             lines = [headline, *self._operands(row), *self._difference(got, row), *lines]
         elif lines:
             lines.insert(0, f"the {len(self)} items of {setting} are right, but")

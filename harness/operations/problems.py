@@ -2,13 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from limbench.harness.abi import Request
 from limbench.harness.inputs.documents import Node
-from limbench.harness.operations.cases import Cases, Row, Trials, pack, unpack
-from limbench.harness.operations.loads import Load, TimedLoad
+from limbench.harness.operations.cases import Cases, Row, Trials, pack
+from limbench.harness.operations.loads import Load
 from limbench.harness.operations.params import Params
 from limbench.harness.support.errors import UsageError
 
@@ -51,6 +51,8 @@ class Family(ABC):
     """Names that `params_named` takes, for lists of what is valid."""
     options: tuple[str, ...] = ()
     """The parameters that a command may give apart from the modulus."""
+    slow_answers = False
+    """Whether one item takes GMP so long that each is worth a core of its own."""
 
     def params_named(self, text: str, resolve: Callable[[str], Params]) -> Params | None:
         """What a name of this family's own form means. `resolve` reads any other name."""
@@ -108,21 +110,27 @@ class Family(ABC):
         """A result in a CSV file."""
         return list(map(hex, result))
 
-    def timed_cases(self, problem: "Problem", load: Load, rows: Sequence[Row], steps: int) -> Cases:
-        """What a timed launch must give. `rows` are the load's known items.
+    def timed_results(
+        self, problem: "Problem", form: Representation, batch: int, steps: int
+    ) -> Load | None:
+        """The results of `timed_operands`, where an identity gives them cheaply; or the single
+        result of the whole batch, edges included.
 
-        A single result depends on every item, so all are worked out. Where that is too slow, or
-        where points may be infinite, a family gives its load a structure and overrides this.
+        With None, GMP works out each listed item and each of a cycle; or for a single result, all.
         """
-        return problem.cases(unpack(load.items()) if problem.op.total else rows, steps)
+        return None
 
     @abstractmethod
     def trials(self, problem: "Problem", form: Representation, *, emulated: bool) -> list[Trials]:
         """Lists of batches, each of which shares a job. Emulated lanes, being slow, get few."""
 
     @abstractmethod
-    def load(self, problem: "Problem", form: Representation, batch: int) -> TimedLoad:
-        """A batch to time."""
+    def timed_operands(self, problem: "Problem", batch: int) -> Load:
+        """Ordinary items to time, with no point at infinity."""
+
+    @abstractmethod
+    def timed_edges(self, problem: "Problem", form: Representation, count: int) -> list[Row]:
+        """Up to so many items with edge operands, to stand among those."""
 
     @abstractmethod
     def admit(self, op: "Operation", params: Params, values: dict[str, int]) -> Row | None:
@@ -185,6 +193,11 @@ class Problem:
         """A modulus for each item is other work than a shared one, so the two never compete."""
         each = self.binding is Binding.ITEM
         return tuple(b for b in self.op.bindings if (b is Binding.ITEM) == each)
+
+    @property
+    def shareable(self) -> "Problem":
+        """Items and answers are the same under either shared binding, so one stands for both."""
+        return self if self.binding is Binding.ITEM else replace(self, binding=Binding.RUN)
 
     def answer(self, row: Row, steps: int = 1) -> Row | None:
         return self.op.answer(self, row, steps)

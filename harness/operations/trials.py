@@ -1,13 +1,13 @@
-"""Batches that suit any family: awkward ones to check, and random ones to time."""
+"""Batches that suit any family: awkward ones to check, and ordinary ones to time."""
 
 import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import islice
 
 from limbench.harness.abi import Launch, to_words
 from limbench.harness.operations.cases import INFINITY, Row, Trials, pack
-from limbench.harness.operations.loads import Load, TimedLoad, is_edgy, places
+from limbench.harness.operations.loads import Cycle, Load, Random, sampled_rows
 from limbench.harness.operations.problems import Problem
 
 # Sizes around a warp, and a prime beyond a block, each with a block size and an occupancy.
@@ -41,31 +41,24 @@ def awkward_batches(problem: Problem, rows: Sequence[Row], largest: int = 263) -
     return trials
 
 
-def around(
-    problem: Problem, batch: int, rows: Sequence[Row], bits: int, forced: Mapping[str, int] = {}
-) -> Load:
-    """The known rows among random numbers of so many bits, with some bits of some columns set."""
-    columns = problem.columns
-    return Load(
-        batch,
-        places(batch),
-        pack(rows, list(columns.values())),
-        [to_words([(1 << bits) - 1], words) for words in columns.values()],
-        [to_words([forced.get(name, 0)], words) for name, words in columns.items()],
-    )
+def random_numbers(problem: Problem, batch: int, bits: int) -> Load:
+    """Every item has its own operands, of so many bits. Those to compare are listed."""
+    widths, rows = list(problem.columns.values()), sampled_rows(batch)
+    keep, force = ([to_words([mask], words) for words in widths] for mask in ((1 << bits) - 1, 0))
+    listed = pack(random_rows(problem, len(rows), bits), widths)
+    return Load(batch, Random(keep, force)).overlaid(rows, listed)
 
 
-def random_numbers(
-    problem: Problem, edges: Sequence[int], batch: int, forced: Mapping[str, int] = {}
-) -> TimedLoad:
-    """Every item has its own operands, as long as the modulus."""
-    bits, rng, known = problem.params.bits, random.Random(batch), len(places(batch))
+def random_rows(problem: Problem, count: int, bits: int) -> list[Row]:
+    """A longer list begins with a shorter one."""
+    rng, columns = random.Random(bits), problem.columns
+    return [tuple(rng.getrandbits(bits) for _ in columns) for _ in range(count)]
 
-    def operand(name: str, edgy: bool) -> int:
-        value = rng.choice(edges) if edgy else rng.getrandbits(bits)
-        return value % (1 << bits) | forced[name] if name in forced else value
 
-    rows = tuple(
-        tuple(operand(name, is_edgy(i, known)) for name in problem.columns) for i in range(known)
-    )
-    return around(problem, batch, rows, bits, forced), rows
+def edgy_rows(problem: Problem, edges: Sequence[int], count: int) -> list[Row]:
+    rng = random.Random(0)
+    return [tuple(rng.choice(edges) for _ in problem.columns) for _ in range(count)]
+
+
+def cycle_of(problem: Problem, batch: int, rows: Sequence[Row]) -> Load:
+    return Load(batch, Cycle(pack(rows, list(problem.columns.values()))))

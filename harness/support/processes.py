@@ -102,11 +102,14 @@ def answers_within(connection: Connection, seconds: float) -> bool:
 
 
 def across_cores(
-    function: Callable[..., Outcome], calls: Sequence[tuple[Any, ...]]
+    function: Callable[..., Outcome], calls: Sequence[tuple[Any, ...]], *, always: bool = False
 ) -> list[Outcome]:
-    """The function on each tuple of arguments, in order. It may do nothing but compute."""
+    """The function on each tuple of arguments, in order. It may do nothing but compute.
+
+    With `always` even a single call has a process, which leaves the GIL to other threads.
+    """
     count = min(cores(), len(calls))
-    if count <= 1:
+    if count <= 1 and not always:
         return [function(*arguments) for arguments in calls]
     # Each child has its share and its pipe from the start. The pools of the standard library
     # share a queue, whose lock a child takes with it if it is killed.

@@ -23,6 +23,7 @@ from limbench.harness.abi.engine import Engine
 from limbench.harness.device import gpu
 from limbench.harness.device.gpu import Stopwatch, profiled
 from limbench.harness.device.telemetry import Reading, Sensors
+from limbench.harness.operations.cases import Cases
 from limbench.harness.operations.loads import Load
 from limbench.harness.support.errors import Status, UsageError, VariantError
 from limbench.harness.worker import channel
@@ -39,7 +40,7 @@ class Sample:
 @dataclass
 class _Loaded:
     job: abi.GuardedJob
-    load: Load
+    request: Request
     items: Items
     results: Items
 
@@ -131,7 +132,7 @@ class Session:
         stream = self._watch.stream.value if self._watch else None
         job = abi.GuardedJob(self._library, request, stream)
         try:
-            loaded = _Loaded(job, load, job.inputs(load.items()), job.blank_results(load.count))
+            loaded = _Loaded(job, request, job.inputs(load.items()), job.blank_results(load.count))
         except MemoryError:
             job.close()
             raise abi.OutOfMemoryError(f"too little host memory for {load.count} items") from None
@@ -195,15 +196,21 @@ class Session:
         seconds = self._watch.seconds()
         return watts and watts * seconds / launches
 
-    def results(self, number: int, rows: Sequence[int]) -> tuple[Items, int]:
-        """Those rows of the results, and how many of them all were left unwritten."""
+    def results(self, number: int) -> Items:
         loaded = self._jobs[number]
-        results = _inspected(loaded.job, loaded.job.download(loaded.results))
-        unwritten = int(np.count_nonzero(results.status == abi.POISON))
-        refused = np.count_nonzero(np.delete(results.status, rows)) if loaded.load.all_valid else 0
-        if refused and not unwritten:
-            raise VariantError(Status.WRONG, f"the timed launch refused {refused} valid items")
-        return results.at(list(rows)), unwritten
+        return _inspected(loaded.job, loaded.job.download(loaded.results))
+
+    def verify(self, number: int, names: tuple[str, ...], right: Load, setting: str) -> int:
+        """Raises unless the job holds those results. Returns how many items they vouch for."""
+        loaded, got = self._jobs[number], self.results(number)
+        if unwritten := np.count_nonzero(got.status == abi.POISON):
+            raise VariantError(Status.WRONG, f"{unwritten} items are unwritten after {setting}")
+        items = loaded.items
+        if right.filler is None:
+            items, got, setting = items.at(right.rows), got.at(right.rows), f"a sample of {setting}"
+        cases = Cases(loaded.request, names, items, right.items())
+        cases.require(got, setting, None if right.filler else right.rows)
+        return len(cases)
 
     @cached_property
     def _watch(self) -> Stopwatch | None:

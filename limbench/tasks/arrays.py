@@ -16,6 +16,7 @@ from limbench.harness.build.recipes import HOST, recipe_for
 from limbench.harness.catalog.cells import Cell
 from limbench.harness.device import gpu
 from limbench.harness.measure import tasks
+from limbench.harness.operations import timed
 from limbench.harness.operations.cases import unpack
 from limbench.harness.operations.problems import Representation
 from limbench.harness.support.errors import Status, VariantError
@@ -45,7 +46,7 @@ def timings(setting: tasks.Setting) -> Iterator[tasks.Timing]:
 def _timings(function: Kernel, setting: tasks.Setting) -> Iterator[tasks.Timing]:
     cell, count = function.cell, 100 if setting.quick else _ITEMS
     problem = cell.problem
-    items = problem.op.family.load(problem, Representation(), count)[0].items()
+    items = timed.operands(problem, Representation(), count).items()
     library = abi.Library(build(recipe_for(cell, setting.gpu.arch if setting.gpu else HOST)))
     watch = gpu.Stopwatch() if setting.gpu else None
     stream = watch.stream.value if watch else None

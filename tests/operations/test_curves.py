@@ -8,9 +8,9 @@ from limbench.harness.abi import Launch
 from limbench.harness.build.recipes import recipe_for
 from limbench.harness.catalog import lookup
 from limbench.harness.catalog.manifest import Limits
-from limbench.harness.operations import loads, named
+from limbench.harness.operations import named
 from limbench.harness.operations.cases import unpack
-from limbench.harness.operations.problems import Binding, Problem, Representation
+from limbench.harness.operations.problems import Binding, Problem
 from limbench.harness.operations.registry import OPERATIONS, operation
 from limbench.harness.selection import selecting
 from limbench.harness.worker.process import Worker
@@ -104,8 +104,7 @@ def test_the_checker_finds_a_missing_exceptional_case(workdir):
 @pytest.mark.parametrize("op", ["point-add", "point-mul", "ecdsa-verify", "sm2-verify", *FROM_X])
 def test_every_timed_item_is_valid_and_its_own(op):
     problem = Problem(operation(op), named.resolve("p192"), Binding.RUN)
-    items = problem.op.family.load(problem, Representation(), 1000)[0].items()
-    rows = unpack(items.at(sorted(set(range(1000)) - set(loads.places(1000)))))
+    rows = unpack(problem.op.family.timed_operands(problem, 1000).filler.items(1000))
     for name, column in zip(problem.op.inputs, zip(*rows, strict=True), strict=True):
         assert len(set(column)) == (2 if name in ("v", "parity") else len(rows))
     assert None not in map(problem.answer, rows[::20])

@@ -15,13 +15,13 @@ from limbench.harness.build.recipes import recipe_for
 from limbench.harness.catalog import lookup
 from limbench.harness.catalog.measures import Measures, Metric
 from limbench.harness.check import checker
-from limbench.harness.measure.timing import load_for, timers_for
+from limbench.harness.measure.timing import timers_for
 from limbench.harness.operations import named
 from limbench.harness.operations.cases import pack, unpack
 from limbench.harness.operations.ecm import edwards, suyama
 from limbench.harness.operations.ecm.params import bounds_of
 from limbench.harness.operations.params import Params
-from limbench.harness.operations.problems import Problem, Representation
+from limbench.harness.operations.problems import Problem
 from limbench.harness.operations.registry import operation
 from limbench.harness.selection import selecting
 from limbench.harness.support.errors import Status, UsageError, VariantError
@@ -118,8 +118,8 @@ def test_the_other_known_results_on_the_host(vectors):
 
 def test_every_verified_item_of_a_timed_load_has_a_point():
     (cell,) = selecting.matrix(["gmp"], ["ecm"], ["ecm280-b64"], "item")
-    _, rows = load_for(cell.problem, Representation(), 48)
-    assert [any(cell.problem.answer(row)[1:]) for row in rows[::2]] == [True] * 24
+    rows = unpack(cell.problem.op.family.timed_operands(cell.problem, 37).items())
+    assert [any(cell.problem.answer(row)[1:]) for row in rows] == [True] * 37
 
 
 def test_eval_gives_each_kind_of_row_its_result(backend):

@@ -221,7 +221,7 @@ def test_a_timed_launch_is_verified_by_its_products():
     with Worker(recipe_for(cell, "host")) as worker:
         timer = timers_for(worker, cell.problem, 1, Measures((8,)))[0]
         timer.take_sample(verified=True)
-    products = [cell.problem.answer(row)[1] for row in unpack(timer.load.sample)]
+    products = [cell.problem.answer(row)[1] for row in unpack(timer.load.items())]
     assert len(set(products) - {0, 1}) == 8
 
 

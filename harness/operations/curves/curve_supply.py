@@ -1,14 +1,15 @@
-"""Millions of distinct points and valid signatures, for a timed launch.
+"""Millions of distinct points and valid signatures for a timed launch, each with its result.
 
 A multiplication for each would take hours. So the points are a walk, k + i step times the
-generator, whose additions share their inversions; and a signature is made backwards, by solving for
-its digest. They are made on every core, once for each command, and kept in temporary files.
+generator, whose additions share their inversions, and an item is made backwards from two of them:
+by solving for the scalar that leads from one to the other, or for a signature's digest. They are
+made on every core, in pieces, and kept in the cache.
 """
 
-import os
 import random
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -16,15 +17,17 @@ import gmpy2
 import numpy as np
 
 from limbench.harness.abi import to_words
+from limbench.harness.operations import kept
+from limbench.harness.operations.cases import INFINITY
+from limbench.harness.operations.curves.params import curve_of
 from limbench.harness.operations.curves.weierstrass import Curve
-from limbench.harness.operations.problems import Operation
-from limbench.harness.support import paths
+from limbench.harness.operations.loads import Stored
+from limbench.harness.operations.problems import Operation, Problem
+from limbench.harness.support import locks, paths
 from limbench.harness.support.processes import across_cores
 
 _STRIDE = 256
 _PIECE = 1 << 14
-
-_made: dict[tuple[str, Curve], tuple[int, list[Path]]] = {}
 
 
 def is_needed(op: Operation) -> bool:
@@ -32,70 +35,56 @@ def is_needed(op: Operation) -> bool:
     return bool(op.points) or not {"x", "r"}.isdisjoint(op.inputs)
 
 
-def columns(op: Operation, curve: Curve, words: int, count: int) -> dict[int, Path]:
-    """The files of the columns that cannot be random, by their position."""
-    if not is_needed(op):
-        return {}
-    first = op.inputs.index(op.points[0][0]) if op.points else 0
-    kind, width = "points" if first else op.name, len(op.inputs) - first
-    if _made.get((kind, curve), (0,))[0] < count:
-        size = max(_STRIDE, 1 << (count - 1).bit_length())
-        _made[kind, curve] = size, _make(kind, curve, (width, size, words))
-    return dict(enumerate(_made[kind, curve][1], first))
+def supply(problem: Problem, count: int) -> tuple[Stored, Stored]:
+    """At least so many items, and their results. A larger supply begins with a smaller one."""
+    op, curve, words = problem.op, curve_of(problem.params), problem.params.words
+    kind = "point-mul" if op.name == "ecdh" else op.name
+    size = min(_PIECE, max(_STRIDE, 1 << (count - 1).bit_length()))
+    stem = kept.path_for(kind, curve, words)
+    files = {at: stem.with_suffix(f".{at}+{size}.npy") for at in range(0, count, size)}
+    with locks.exclusive(stem.with_suffix(".lock")):
+        missing = [(kind, curve, words, at, size, f) for at, f in files.items() if not f.exists()]
+        if missing:
+            across_cores(_store, missing, always=size == _PIECE)
+    columns = range(len(op.inputs) + len(op.outputs))
+    pieces = list(files.values())
+    return Stored(pieces, columns[: len(op.inputs)]), Stored(pieces, columns[len(op.inputs) :])
 
 
-def _make(kind: str, curve: Curve, shape: tuple[int, int, int]) -> list[Path]:
-    width, count, words = shape
-    directory = paths.temporary_directory()
-    files = [directory / f"{column}.npy" for column in range(width)]
-    for file in files:
-        np.lib.format.open_memmap(file, "w+", np.uint32, (count, words))
-        with file.open("r+b") as sparse:  # or a full disk would be a bus error in `_fill`
-            os.posix_fallocate(sparse.fileno(), 0, file.stat().st_size)
-    pieces = [(kind, curve, files, at, min(count, _PIECE)) for at in range(0, count, _PIECE)]
-    across_cores(_fill, pieces)
-    return files
-
-
-def _fill(kind: str, curve: Curve, files: list[Path], start: int, count: int) -> None:
-    rows = _rows(kind, curve, random.Random(start))
-    values = zip(*(next(rows) for _ in range(count)), strict=True)
-    for file, column in zip(files, values, strict=True):
-        stored = np.load(file, mmap_mode="r+")
-        stored[start : start + count] = to_words(list(map(int, column)), stored.shape[1])
+def _store(kind: str, curve: Curve, words: int, start: int, size: int, file: Path) -> None:
+    columns = zip(*islice(_rows(kind, curve, random.Random(start)), size), strict=True)
+    with paths.replacing(file) as draft:
+        np.save(draft, np.stack([to_words(list(map(int, column)), words) for column in columns]))
 
 
 def _rows(kind: str, curve: Curve, rng: random.Random) -> Iterator[tuple[Any, ...]]:
-    n, walk = gmpy2.mpz(curve.n), _walk(curve, rng)
+    """Each item's operands, and then its results."""
+    n, bits = gmpy2.mpz(curve.n), curve.n.bit_length() + 8
 
     def scalar() -> Any:
-        return rng.getrandbits(curve.n.bit_length() + 8) % n
+        return rng.getrandbits(bits) % n
 
-    for d, x, y in walk:
-        if kind == "points":
-            yield x, y
+    for (d, x, y), (k, u, v) in pairwise(_walk(curve, rng)):
+        if kind == "point-mul":
+            yield gmpy2.divm(k, d, n), x, y, u, v
         elif kind == "decompress":
-            yield x, y % 2
-        elif kind == "ecdsa-recover":
-            e, r, s = scalar(), x % n, scalar()
-            if r and s and s * d % n != e:
-                yield e, r, s, curve.recovery_id((x, y))
+            yield x, y % 2, y
         elif kind == "point-add":
-            yield x, y, *next(walk)[1:]
+            if (total := curve.add((x, y), (u, v))) != INFINITY:
+                yield x, y, u, v, *total
         elif kind == "schnorr-verify":
-            (k, r, nonce_y), e = next(walk), scalar()
-            yield x, e, r, ((-k if nonce_y % 2 else k) + e * (-d if y % 2 else d)) % n
-        elif kind == "ecdsa-verify":
-            k, nonce_x, _ = next(walk)
-            r, s = nonce_x % n, scalar()
-            if r and s:
-                yield x, y, (s * k - r * d) % n, r, s
-        else:
-            (k, nonce_x, _), free = next(walk), scalar()
+            e = scalar()
+            yield x, e, u, ((-k if v % 2 else k) + e * (-d if y % 2 else d)) % n
+        elif kind == "sm2-verify":
+            free = scalar()
             s = (k - free * d) % n
             r = (free - s) % n
             if r and s and free:
-                yield x, y, (r - nonce_x) % n, r, s
+                yield x, y, (r - u) % n, r, s
+        elif (r := u % n) and (s := scalar()):
+            e = (s * k - r * d) % n
+            recovering = kind == "ecdsa-recover"
+            yield (e, r, s, curve.recovery_id((u, v)), x, y) if recovering else (x, y, e, r, s)
 
 
 @cache

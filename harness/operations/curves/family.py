@@ -2,16 +2,16 @@
 
 import random
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 
 from limbench.harness.abi import Launch
 from limbench.harness.inputs.documents import Node
-from limbench.harness.operations import loads
-from limbench.harness.operations.cases import INFINITY, Infinite, Row, Trials
+from limbench.harness.operations import kept
+from limbench.harness.operations.cases import INFINITY, Infinite, Row, Trials, pack, unpack
 from limbench.harness.operations.curves import curve_operands, curve_supply
 from limbench.harness.operations.curves import params as curve_params
 from limbench.harness.operations.curves.params import CurveParams, PartialCurve, curve_of
 from limbench.harness.operations.curves.weierstrass import KEYS, Curve, Point
+from limbench.harness.operations.loads import Load
 from limbench.harness.operations.params import Params
 from limbench.harness.operations.problems import (
     Family,
@@ -20,9 +20,13 @@ from limbench.harness.operations.problems import (
     Problem,
     Representation,
 )
-from limbench.harness.operations.trials import around, awkward_batches
+from limbench.harness.operations.trials import awkward_batches, random_numbers
 
 _EMULATED_ROWS = 20
+_FORGED = [row for row in range(2048) if row.bit_count() % 2]
+"""Rows 1024 apart differ in this, so each place in a block must both accept and refuse."""
+_SURELY_FORGED_BITS = 96
+"""With a shorter order, another digest might suit a signature by chance."""
 _DIGEST_BITS = (160, 224, 256, 384, 512)
 
 
@@ -58,22 +62,37 @@ class OnCurves(Family):
         batches = awkward_batches(problem, rows, 1 if emulated else 263)
         return [[(problem.cases([*rows, None]), Launch()), *batches]]
 
-    def load(self, problem: Problem, form: Representation, batch: int) -> loads.TimedLoad:
-        """Every item has its own scalars, points and signature. Only some edges are invalid."""
-        curve, op, known = curve_of(problem.params), problem.op, len(loads.places(batch))
-        rng, edges = random.Random(batch), _edges(problem, form)
-        rows = tuple(
-            rng.choice(edges)
-            if loads.is_edgy(i, known)
-            else curve_operands.ordinary(op.name, curve, rng)
-            for i in range(known)
-        )
-        # Keys and nonces must be below n. They keep its length only if nearly all such numbers are.
-        bits = curve.n.bit_length()
-        bits -= "d" in op.inputs and (1 << bits) - curve.n > curve.n >> 24
-        supplied = curve_supply.columns(op, curve, problem.params.words, batch)
-        load = around(problem, batch, rows, bits)
-        return replace(load, files=supplied, all_valid=len(supplied) == len(op.inputs)), rows
+    def timed_operands(self, problem: Problem, batch: int) -> Load:
+        """Every item has its own scalars, points and signature, since items share tables."""
+        op, n = problem.op, curve_of(problem.params).n
+        if not curve_supply.is_needed(op):
+            # Keys and nonces must be below n. They keep its length only if nearly all such are.
+            bits = n.bit_length()
+            bits -= "d" in op.inputs and (1 << bits) - n > n >> 24
+            return random_numbers(problem, batch, bits)
+        load = Load(batch, curve_supply.supply(problem, batch)[0])
+        if op.outputs:
+            return load
+        rows, forged = _forgeries(problem, batch)
+        return load.overlaid(rows, pack(forged, list(problem.columns.values())))
+
+    def timed_results(
+        self, problem: Problem, form: Representation, batch: int, steps: int
+    ) -> Load | None:
+        if not curve_supply.is_needed(problem.op):
+            return None
+        results = Load(batch, curve_supply.supply(problem, batch)[1])
+        if problem.op.outputs:
+            return results
+        rows, forged = _forgeries(problem, batch)
+        sure = curve_of(problem.params).n >> _SURELY_FORGED_BITS
+        verdicts = [None if sure else problem.answer(row) for row in forged]
+        return results.overlaid(rows, pack(verdicts, ()))
+
+    def timed_edges(self, problem: Problem, form: Representation, count: int) -> list[Row]:
+        """The most telling, and a choice of the others."""
+        edges, telling = kept.once(_edges, problem, form)[1:], count // 2
+        return [*edges[:telling], *random.Random(0).choices(edges, k=count - telling)]
 
     def plain_bits(self, op: Operation, params: Params) -> dict[str, int]:
         bits = dict.fromkeys(op.inputs, 32 * params.words)
@@ -114,6 +133,15 @@ def _edges(problem: Problem, form: Representation) -> list[Row]:
     return curve_operands.edges(
         problem.op.name, curve_of(problem.params), problem.params.words, form
     )
+
+
+def _forgeries(problem: Problem, batch: int) -> tuple[list[int], list[Row]]:
+    """Some rows, and their signatures with another digest. Refusing one takes all the work."""
+    rows, digest = [row for row in _FORGED if row < batch], problem.op.inputs.index("e")
+    count = min(batch, _FORGED[-1] + 1)
+    items = curve_supply.supply(problem, count)[0].items(count).at(rows)
+    items.columns[digest][:, 0] ^= 1
+    return rows, list(filter(None, unpack(items)))
 
 
 def _is_point(curve: Curve, point: Point) -> bool:

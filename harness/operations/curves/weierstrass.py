@@ -3,6 +3,7 @@
 import random
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import accumulate, repeat
 from math import isqrt
 from typing import Any
 
@@ -82,7 +83,12 @@ class Curve:
 
     def multiply(self, k: int, point: Point | None = None) -> Point:
         """Of the generator, by default."""
-        return self.times(k % self.n, point or self.generator)
+        if point is not None:
+            return self.times(k % self.n, point)
+        total, table = INFINITY, _generator_table(self)
+        for byte, multiples in zip((k % self.n).to_bytes(len(table), "little"), table, strict=True):
+            total = self._add(total, multiples[byte])
+        return self.add(total, INFINITY)
 
     def times(self, k: int, point: Point) -> Point:
         """Of any point of the curve, for k >= 0."""
@@ -155,6 +161,16 @@ class Curve:
             return INFINITY
         x = (slope * slope - x1 - x2) % p
         return x, (slope * (x1 - x) - y1) % p
+
+
+@lru_cache(maxsize=16)
+def _generator_table(curve: Curve) -> list[list[Any]]:
+    """For each byte of a scalar, the multiple that each of its values stands for."""
+    table, unit = [], curve.generator
+    for _ in range(0, curve.n.bit_length(), 8):
+        *multiples, unit = accumulate(repeat(unit, 256), curve._add, initial=INFINITY)
+        table.append(multiples)
+    return table
 
 
 @lru_cache(maxsize=8192)

@@ -3,11 +3,11 @@
 import random
 from dataclasses import replace
 
-from limbench.harness.abi import Launch, Words, to_words
-from limbench.harness.operations import loads
-from limbench.harness.operations.cases import Row, Trials, pack
+from limbench.harness.abi import Launch
+from limbench.harness.operations.cases import Row, Trials
 from limbench.harness.operations.ecm import ecm_operands, suyama
 from limbench.harness.operations.ecm.common import EcmFamily
+from limbench.harness.operations.loads import Load
 from limbench.harness.operations.params import Params
 from limbench.harness.operations.problems import (
     Binding,
@@ -16,9 +16,10 @@ from limbench.harness.operations.problems import (
     Representation,
     require_unsigned,
 )
-from limbench.harness.operations.trials import awkward_batches
+from limbench.harness.operations.trials import awkward_batches, cycle_of
 
 _K_BITS = 64
+_PERIOD = 251
 _EDGES = (2**64 - 1, 0, 2**63, 2**63 - 1, 2**32, 1)
 
 
@@ -45,17 +46,16 @@ class SetUp(EcmFamily):
             awkward_batches(problem, _rows(problem, 41), largest),
         ]
 
-    def load(self, problem: Problem, form: Representation, batch: int) -> loads.TimedLoad:
-        places = loads.places(batch)
-        rows = _rows(problem, len(places))[: len(places)]
-        bits, columns = problem.params.bits, problem.columns
+    def timed_operands(self, problem: Problem, batch: int) -> Load:
+        rng, own = random.Random(0), problem.binding is Binding.ITEM
+        rows = [
+            (rng.getrandbits(_K_BITS), *[ecm_operands.full_length(problem.params.bits, rng)] * own)
+            for _ in range(min(batch, _PERIOD))
+        ]
+        return cycle_of(problem, batch, rows)
 
-        def masks(**values: int) -> list[Words]:
-            return [to_words([values[name]], words) for name, words in columns.items()]
-
-        keep, force = masks(k=2**_K_BITS - 1, m=2**bits - 1), masks(k=0, m=1 << bits - 1 | 1)
-        load = loads.Load(batch, places, pack(rows, list(columns.values())), keep, force)
-        return load, tuple(rows)
+    def timed_edges(self, problem: Problem, form: Representation, count: int) -> list[Row]:
+        return _rows(problem, 2 * count)[1 : 2 * count : 2]
 
     def plain_bits(self, op: Operation, params: Params) -> dict[str, int] | None:
         return {"k": _K_BITS} if params.p >= 3 else None

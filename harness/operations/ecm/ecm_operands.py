@@ -2,28 +2,20 @@
 
 import random
 from functools import cache
-from pathlib import Path
 
 import gmpy2
 import numpy as np
 
-from limbench.harness.abi import Words, to_words
-from limbench.harness.operations import loads, operands
-from limbench.harness.operations.cases import Row, pack
+from limbench.harness.operations import operands
+from limbench.harness.operations.cases import Row
 from limbench.harness.operations.ecm.edwards import coefficient_d, lcm_up_to, on_curve
 from limbench.harness.operations.ecm.params import bounds_of
 from limbench.harness.operations.problems import Binding, Problem, Representation
-from limbench.harness.support import paths
 from limbench.harness.support.errors import Status, VariantError
-from limbench.harness.support.processes import across_cores
 
-_PIECE = 1 << 13
-_FEWEST_KNOWN = 6
 _SMALL_PRIME = 65539
 """Small enough that a short scalar finds it on some curves."""
 _TINY_PRIMES = gmpy2.primorial(_SMALL_PRIME - 1)
-
-_made: dict[tuple[int, Binding], tuple[int, list[Path]]] = {}
 
 
 def modulus_of(problem: Problem, row: Row) -> int:
@@ -137,35 +129,18 @@ def edge_rows(problem: Problem, form: Representation, count: int) -> list[Row]:
     return rows + [(0, 0, 1, 1, m) for m in (p - 1, 1, 0)[: own * (1 + count // 8)]]
 
 
-def known_row(problem: Problem, index: int, form: Representation | None) -> Row:
-    """A timed curve whose result is checked, with edges if there is a form.
+def timed_row(problem: Problem, index: int, form: Representation | None) -> Row:
+    """A timed curve, with edges if there is a form.
 
     A modulus of its own has no tiny factor, modulo which the curve could be singular.
     """
     rng, m, bits = random.Random(f"known {index}"), problem.params.p, problem.params.bits
     if own := problem.binding is Binding.ITEM:
-        m = composite(bits) if form else _full_length(bits, rng)
+        m = composite(bits) if form else full_length(bits, rng)
         while has_tiny_factor(m):
-            m = _full_length(max(32, bits), rng)
+            m = full_length(max(32, bits), rng)
     row = edgy(m, problem.params.words, form, rng) if form else ordinary(m, rng)
     return (*row, m) if own else row
-
-
-def known_places(batch: int, effort: float) -> list[int]:
-    """The rows whose results are checked. GMP takes seconds for a curve at the largest bounds, so
-    there are fewer of them there."""
-    places = loads.places(batch)
-    wanted = max(_FEWEST_KNOWN, int(len(places) / effort))
-    if wanted < len(places):
-        return [i * (batch - 1) // (wanted - 1) for i in range(wanted)]
-    return places
-
-
-def timed_load(problem: Problem, batch: int, places: list[int], rows: list[Row]) -> loads.TimedLoad:
-    """The known rows among other curves, all different."""
-    sample = pack(rows, list(problem.columns.values()))
-    files = timed_columns(problem, batch)
-    return loads.Load(batch, places, sample, [], [], files, all_valid=True), tuple(rows)
 
 
 def require_no_tiny_factor(problem: Problem) -> None:
@@ -177,28 +152,5 @@ def require_no_tiny_factor(problem: Problem) -> None:
         )
 
 
-def _full_length(bits: int, rng: random.Random) -> int:
+def full_length(bits: int, rng: random.Random) -> int:
     return rng.getrandbits(bits) | 1 << bits - 1 | 1
-
-
-def timed_columns(problem: Problem, count: int) -> dict[int, Path]:
-    """Files of at least so many different curves. They serve every B1."""
-    key = problem.params.p, problem.binding
-    if _made.get(key, (0,))[0] < count:
-        pieces = [(problem, at, min(_PIECE, count - at)) for at in range(0, count, _PIECE)]
-        directory = paths.temporary_directory()
-        files = [directory / f"{name}.npy" for name in problem.columns]
-        for file, *parts in zip(files, *across_cores(_piece, pieces), strict=True):
-            np.save(file, np.concatenate(parts))
-        _made[key] = count, files
-    return dict(enumerate(_made[key][1]))
-
-
-def _piece(problem: Problem, start: int, count: int) -> list[Words]:
-    rng = random.Random(start)
-    if problem.binding is Binding.ITEM:
-        moduli = (_full_length(problem.params.bits, rng) for _ in range(count))
-        rows = [(*ordinary(m, rng), m) for m in moduli]
-    else:
-        rows = [ordinary(problem.params.p, rng) for _ in range(count)]
-    return [to_words(column, problem.params.words) for column in zip(*rows, strict=True)]

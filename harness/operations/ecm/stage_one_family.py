@@ -1,31 +1,26 @@
 """How stage 1 is checked and timed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from limbench.harness.abi import Launch
-from limbench.harness.operations import loads
 from limbench.harness.operations.cases import Row, Trials
 from limbench.harness.operations.ecm import ecm_operands, edwards
-from limbench.harness.operations.ecm.common import EcmFamily
+from limbench.harness.operations.ecm.common import Stage
 from limbench.harness.operations.ecm.params import DEFAULT_B1, MAX_SPAN, bounded, bounds_of, named
 from limbench.harness.operations.params import Params
 from limbench.harness.operations.problems import Problem, Representation
 from limbench.harness.operations.trials import awkward_batches
-from limbench.harness.support.processes import across_cores
 
 _REHEARSAL_B1 = 512
 _LONG_SPAN = 100
-
-_answers: dict[tuple[int, Row, int, int], Row] = {}
-"""Those that took long, and were worked out on every core."""
 
 
 def _bounded(problem: Problem, b1: int, done: int = 1) -> Problem:
     return replace(problem, params=bounded(problem.params, b1, done))
 
 
-class StageOne(EcmFamily):
+class StageOne(Stage):
     header = "ecm.cuh"
     examples = ("ecm280",)
     options = ("b1",)
@@ -74,17 +69,10 @@ class StageOne(EcmFamily):
             trial(given, 1, 1000 if wide else DEFAULT_B1),
         ]
 
-    def load(self, problem: Problem, form: Representation, batch: int) -> loads.TimedLoad:
-        ecm_operands.require_no_tiny_factor(problem)
-        places = ecm_operands.known_places(batch, self.effort(problem.params))
-        rows = [
-            ecm_operands.known_row(problem, i, form if loads.is_edgy(i, len(places)) else None)
-            for i in range(len(places))
-        ]
-        if bounds_of(problem.params).b1 > _REHEARSAL_B1:
-            calls = [call for row in rows if (call := _arguments(problem, row)) not in _answers]
-            _answers.update(zip(calls, across_cores(edwards.stage_1, calls), strict=True))
-        return ecm_operands.timed_load(problem, batch, places, rows)
+    def timed_rows(
+        self, problem: Problem, indices: Sequence[int], form: Representation | None
+    ) -> list[Row]:
+        return [ecm_operands.timed_row(problem, index, form) for index in indices]
 
     def rehearsal(self, problem: Problem) -> tuple[Problem, float]:
         b1 = min(bounds_of(problem.params).b1, _REHEARSAL_B1)
@@ -104,4 +92,4 @@ def answer(problem: Problem, row: Row, _steps: int) -> Row | None:
     arguments = _arguments(problem, row)
     if not ecm_operands.is_valid(*arguments[:2]):
         return None
-    return _answers.get(arguments) or edwards.stage_1(*arguments)
+    return edwards.stage_1(*arguments)

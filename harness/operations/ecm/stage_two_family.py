@@ -1,24 +1,23 @@
 """How stage 2 is checked and timed."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
 from limbench.harness.abi import Launch
-from limbench.harness.operations import loads
+from limbench.harness.operations import kept
 from limbench.harness.operations.cases import Row, Trials
 from limbench.harness.operations.ecm import ecm_operands, edwards, stage_two
-from limbench.harness.operations.ecm.common import EcmFamily
+from limbench.harness.operations.ecm.common import Stage
 from limbench.harness.operations.ecm.params import MAX_SPAN, range_of, ranged, stage_2_products
 from limbench.harness.operations.params import Params
 from limbench.harness.operations.problems import Problem, Representation
 from limbench.harness.operations.trials import awkward_batches
-from limbench.harness.support.processes import across_cores
 
 _USUAL_PRODUCTS = 100_000
 _REHEARSAL_SPAN = 1 << 16
-
-_answers: dict[tuple[Problem, Row], Row | None] = {}
-"""Those of timed loads, which were worked out on every core."""
+_NEXT_TRY = 1000
+"""Past the index of any timed curve."""
 
 
 def _ranged(problem: Problem, done: int, b2: int, giant: int | None = None) -> Problem:
@@ -30,7 +29,7 @@ def _products(params: Params) -> float:
     return stage_2_products(range_of(params).done, range_of(params).b2)
 
 
-class StageTwo(EcmFamily):
+class StageTwo(Stage):
     options = ("b1", "b2")
 
     def params_for(self, params: Params, **options: int) -> Params:
@@ -77,16 +76,10 @@ class StageTwo(EcmFamily):
             trial(_ranged(given, 2, 6000, 2310), 3),
         ]
 
-    def load(self, problem: Problem, form: Representation, batch: int) -> loads.TimedLoad:
-        ecm_operands.require_no_tiny_factor(problem)
-        places = ecm_operands.known_places(batch, self.effort(problem.params))
-        calls = [
-            (problem, i, form if loads.is_edgy(i, len(places)) else None)
-            for i in range(len(places))
-        ]
-        known = across_cores(_known, calls)
-        _answers.update(((problem, row), result) for row, result in known)
-        return ecm_operands.timed_load(problem, batch, places, [row for row, _ in known])
+    def timed_rows(
+        self, problem: Problem, indices: Sequence[int], form: Representation | None
+    ) -> list[Row]:
+        return kept.each(_with_one_answer, [(problem, index, form) for index in indices])
 
     def rehearsal(self, problem: Problem) -> tuple[Problem, float]:
         bounds = range_of(problem.params)
@@ -112,14 +105,13 @@ def _has_one_answer(problem: Problem, row: Row) -> bool:
     return not ecm_operands.is_valid(*arguments[:2]) or stage_two.has_one_answer(*arguments)
 
 
-def _known(problem: Problem, index: int, form: Representation | None) -> tuple[Row, Row | None]:
-    rows = (ecm_operands.known_row(problem, i, form) for i in count(index, loads.SAMPLE_ITEMS))
-    row = next(row for row in rows if _has_one_answer(problem, row))
-    return row, answer(problem, row, 1)
+def _with_one_answer(problem: Problem, index: int, form: Representation | None) -> Row:
+    rows = (ecm_operands.timed_row(problem, i, form) for i in count(index, _NEXT_TRY))
+    return next(row for row in rows if _has_one_answer(problem, row))
 
 
 def answer(problem: Problem, row: Row, _steps: int) -> Row | None:
     arguments = _arguments(problem, row)
     if not ecm_operands.is_valid(*arguments[:2]):
         return None
-    return _answers.get((problem, row)) or stage_two.stage_2(*arguments)
+    return stage_two.stage_2(*arguments)

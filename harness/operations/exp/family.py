@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 import gmpy2
 
-from limbench.harness.abi import Launch
-from limbench.harness.operations import loads, operands
-from limbench.harness.operations.cases import Cases, Row, Trials
+from limbench.harness.abi import Items, Launch
+from limbench.harness.operations import kept, operands, timed
+from limbench.harness.operations.cases import Row, Trials, pack
+from limbench.harness.operations.loads import PERIOD, Cycle, Load
 from limbench.harness.operations.params import Params
 from limbench.harness.operations.problems import (
     Binding,
@@ -17,10 +18,13 @@ from limbench.harness.operations.problems import (
     Representation,
     require_unsigned,
 )
-from limbench.harness.operations.trials import awkward_batches, random_numbers
-from limbench.harness.support.progress import in_parallel
+from limbench.harness.operations.trials import awkward_batches, edgy_rows, random_rows
 
 MAX_EXPONENT_BITS = 8192
+_TIMED_EXPONENTS = {512: PERIOD, 1024: 1031, 2048: 257, 4096: 67}
+"""How many different ones a timed batch has, up to each width: about a second's work for GMP."""
+_FEWEST_EXPONENTS = 37
+"""More than a warp, so that lanes which follow their exponents' bits diverge as ever."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,7 @@ def with_exponents(problem: Problem, words: int) -> Problem:
 
 class Powers(Family):
     header = "exp.cuh"
+    slow_answers = True
 
     def params_for(self, params: Params, **options: int) -> Params:
         return params if isinstance(params, PowerParams) else params.modulus
@@ -68,22 +73,17 @@ class Powers(Family):
             [(problem.cases(full), Launch())],
         ]
 
-    def load(self, problem: Problem, form: Representation, batch: int) -> loads.TimedLoad:
-        """Exponents and moduli are of full length."""
-        top = 1 << problem.params.bits - 1
-        edges = operands.extremes(problem, form)
-        return random_numbers(problem, edges, batch, {"e": top, "m": top | 1})
+    def timed_operands(self, problem: Problem, batch: int) -> Load:
+        return Load(batch, Cycle(kept.once(_with_squared_bases, problem, min(batch, PERIOD))))
 
-    def timed_cases(
-        self, problem: Problem, load: loads.Load, rows: Sequence[Row], steps: int
-    ) -> Cases:
-        """A wide power takes GMP a tenth of a second, so every core helps."""
+    def timed_results(self, problem: Problem, form: Representation, batch: int, steps: int) -> Load:
+        """The power of a square is the square of the power."""
+        count = min(batch, PERIOD)
+        powers = timed.answers(problem, _first_rows(problem, count))
+        return Load(batch, Cycle(kept.once(_squared_powers, problem, powers, count)))
 
-        def answer(row: Row) -> Row | None:
-            with gmpy2.context(allow_release_gil=True):
-                return problem.answer(row)
-
-        return problem.answered(rows, in_parallel(None, answer, rows))
+    def timed_edges(self, problem: Problem, form: Representation, count: int) -> list[Row]:
+        return _at_full_length(problem, edgy_rows(problem, operands.extremes(problem, form), count))
 
     def plain_bits(self, op: Operation, params: Params) -> dict[str, int]:
         return {"a": 32 * params.words, "e": MAX_EXPONENT_BITS}
@@ -99,8 +99,45 @@ class Powers(Family):
         return tuple((values | {"a": a, "e": abs(e)}).values())
 
 
+def _at_full_length(problem: Problem, rows: Sequence[Row]) -> list[Row]:
+    """Of their exponents and moduli."""
+    top = 1 << problem.params.bits - 1
+    return [(a, e % top | top, *(m % top | top | 1 for m in own)) for a, e, *own in rows]
+
+
+def _first_rows(problem: Problem, count: int) -> list[Row]:
+    """Those of a timed batch whose powers GMP works out."""
+    bits = problem.params.bits
+    most = next((n for width, n in _TIMED_EXPONENTS.items() if bits <= width), _FEWEST_EXPONENTS)
+    return _at_full_length(problem, random_rows(problem, min(count, most), bits))
+
+
+def _squared_on(problem: Problem, rows: Sequence[Row], count: int) -> list[Row]:
+    """The rows again and again, each time with the square of the last base."""
+    longer = list(rows)
+    for i in range(count - len(rows)):
+        base, *rest = longer[i]
+        longer.append((int(gmpy2.square(gmpy2.mpz(base)) % _modulus(problem, longer[i])), *rest))
+    return longer
+
+
+def _with_squared_bases(problem: Problem, count: int) -> Items:
+    rows = _squared_on(problem, _first_rows(problem, count), count)
+    return pack(rows, list(problem.columns.values()))
+
+
+def _squared_powers(problem: Problem, powers: Sequence[Row | None], count: int) -> Items:
+    rows = _first_rows(problem, count)
+    raised = [(*power, *row[1:]) for power, row in zip(powers, rows, strict=True) if power]
+    return pack(_squared_on(problem, raised, count), problem.output_words)
+
+
+def _modulus(problem: Problem, row: Row) -> int:
+    return row[2] if problem.binding is Binding.ITEM else problem.params.p
+
+
 def _power(problem: Problem, row: Row, _steps: int) -> Row | None:
-    modulus = row[2] if problem.binding is Binding.ITEM else problem.params.p
+    modulus = _modulus(problem, row)
     return (int(gmpy2.powmod(row[0], row[1], modulus)),) if modulus % 2 else None
 
 

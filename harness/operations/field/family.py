@@ -7,8 +7,10 @@ from typing import Any
 import gmpy2
 
 from limbench.harness.abi import Launch
-from limbench.harness.operations import loads, operands
+from limbench.harness.operations import kept, operands
 from limbench.harness.operations.cases import Row, Trials
+from limbench.harness.operations.field import progressions
+from limbench.harness.operations.loads import PERIOD, Cycle, Load
 from limbench.harness.operations.params import Params
 from limbench.harness.operations.problems import (
     Family,
@@ -17,10 +19,12 @@ from limbench.harness.operations.problems import (
     Representation,
     require_unsigned,
 )
-from limbench.harness.operations.trials import awkward_batches, random_numbers
+from limbench.harness.operations.trials import awkward_batches, cycle_of, edgy_rows, random_rows
 
 _SMALL_LIMB_BITS, _FEW_ROWS = 16, 200
 """With an emulated lane for each such limb, a product takes most of a millisecond."""
+_SHORT_PERIOD = 251
+"""For chains that keep no progression, so that GMP must follow each to its end."""
 
 
 class Chains(Family):
@@ -42,8 +46,22 @@ class Chains(Family):
         chains = [(problem.cases(spread, steps), Launch(steps)) for steps in (2, 5)]
         return [[(problem.cases(rows), Launch()), *chains, *awkward_batches(problem, rows)]]
 
-    def load(self, problem: Problem, form: Representation, batch: int) -> loads.TimedLoad:
-        return random_numbers(problem, operands.extremes(problem, form), batch)
+    def timed_operands(self, problem: Problem, batch: int) -> Load:
+        if problem.op.name in progressions.LAWS:
+            return Load(batch, Cycle(kept.once(progressions.operands, problem, min(batch, PERIOD))))
+        rows = random_rows(problem, min(batch, _SHORT_PERIOD), problem.params.bits)
+        return cycle_of(problem, batch, rows)
+
+    def timed_results(
+        self, problem: Problem, form: Representation, batch: int, steps: int
+    ) -> Load | None:
+        if problem.op.name not in progressions.LAWS:
+            return None
+        period = kept.once(progressions.results, problem, min(batch, PERIOD), steps)
+        return Load(batch, Cycle(period))
+
+    def timed_edges(self, problem: Problem, form: Representation, count: int) -> list[Row]:
+        return edgy_rows(problem, operands.extremes(problem, form), count)
 
     def plain_bits(self, op: Operation, params: Params) -> dict[str, int]:
         return dict.fromkeys(op.inputs, 32 * params.words)

@@ -18,6 +18,7 @@ from limbench.harness.build.libraries import build
 from limbench.harness.build.recipes import recipe_for
 from limbench.harness.catalog.cells import Cell
 from limbench.harness.device import gpu, memory
+from limbench.harness.operations import timed
 from limbench.harness.operations.problems import Problem, Representation
 from limbench.harness.support.errors import Status, UsageError, VariantError
 from limbench.harness.tools.arrays import arguments
@@ -160,8 +161,8 @@ class Kernel:
     def _try_on_edges(self) -> None:
         """`check` knows only the library that `bench` times, and this one has other kernels."""
         problem, described = self.cell.problem, self._library.describe()
-        form, family = Representation(described.limb_bits, described.radix_bits), problem.op.family
-        cases = problem.cases(family.load(problem, form, _TRIAL_ITEMS)[1])
+        form = Representation(described.limb_bits, described.radix_bits)
+        cases = timed.cases(problem, form, _TRIAL_ITEMS)
         *columns, status = self(*cases.inputs.columns)
         cases.require(Items(columns, status), "single steps")
 

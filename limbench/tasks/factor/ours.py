@@ -14,7 +14,7 @@ from limbench.harness.device import gpu
 from limbench.harness.measure.tasks import Setting
 from limbench.harness.operations.ecm import suyama
 from limbench.harness.operations.ecm.params import bounded, ranged
-from limbench.harness.operations.loads import Load
+from limbench.harness.operations.loads import Cycle, Load
 from limbench.harness.operations.params import Params
 from limbench.harness.selection import best
 from limbench.harness.support import processes
@@ -112,7 +112,7 @@ def by_kernels(job: Job, setting: Setting) -> Outcome:
         worker.load(step.recipe)
         opened = worker.call(Session.open, request, _load(columns))
         seconds.append(worker.call(Session.time_launch, opened, step.launch).seconds)
-        results, _ = worker.call(Session.results, opened, range(job.curves))
+        results = worker.call(Session.results, opened)
         worker.call(Session.close, opened)
         gcds, *rest = results.columns
         for curve, divisor in enumerate(from_words(gcds)):
@@ -134,8 +134,5 @@ def by_kernels(job: Job, setting: Setting) -> Outcome:
 
 
 def _load(columns: Sequence[Words]) -> Load:
-    """With no random item."""
     count = len(columns[0])
-    none = [np.zeros_like(column[:1]) for column in columns]
-    items = Items(list(columns), np.zeros(count, np.uint8))
-    return Load(count, range(count), items, [~mask for mask in none], none)
+    return Load(count, Cycle(Items(list(columns), np.zeros(count, np.uint8))))

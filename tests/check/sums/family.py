@@ -3,7 +3,7 @@
 from limbench.harness.abi import Launch
 from limbench.harness.operations import operands
 from limbench.harness.operations.problems import Family, Operation
-from limbench.harness.operations.trials import awkward_batches, random_numbers
+from limbench.harness.operations.trials import awkward_batches, edgy_rows, random_numbers
 
 
 class Sums(Family):
@@ -16,8 +16,11 @@ class Sums(Family):
         rows = [(value,) for value in operands.extremes(problem, form)]
         return [[(problem.cases(rows), Launch()), *awkward_batches(problem, rows)]]
 
-    def load(self, problem, form, batch):
-        return random_numbers(problem, operands.extremes(problem, form), batch)
+    def timed_operands(self, problem, batch):
+        return random_numbers(problem, batch, problem.params.bits)
+
+    def timed_edges(self, problem, form, count):
+        return edgy_rows(problem, operands.extremes(problem, form), count)
 
     def admit(self, op, params, values):
         return (params.fit(values["a"]),)
