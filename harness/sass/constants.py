@@ -3,7 +3,7 @@
 import operator
 import re
 import struct
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -154,6 +154,28 @@ class State:
     def _table(self, operands: tuple[str, ...], table: int) -> int | None:
         a, b, c = map(self._predicate, operands)
         return None if a is None or b is None or c is None else table >> (4 * a + 2 * b + c) & 1
+
+
+class Stretch:
+    """Instructions without a branch. A walk often meets them again knowing the same of them."""
+
+    def __init__(self, code: Sequence[Instruction]) -> None:
+        self.code = code
+        read = {name.lstrip("!-~") for each in code for name in (each.guard or "", *each.operands)}
+        self._names = read.union(*map(written, code))
+        self._outcomes: dict[Hashable, State] = {}
+
+    def execute(self, state: State) -> None:
+        known = {name: value for name, value in state.known.items() if name in self._names}
+        given = state.given & self._names
+        state.forget([*known, *given])
+        before = frozenset(known.items()), frozenset(given)
+        if (after := self._outcomes.get(before)) is None:
+            after = self._outcomes[before] = State(known, given)
+            for instruction in self.code:
+                after.execute(instruction)
+        state.known |= after.known
+        state.given |= after.given
 
 
 def _halves(high: str, low: str) -> int | None:

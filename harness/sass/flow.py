@@ -41,6 +41,11 @@ def ends_path(instruction: Instruction) -> bool:
     return instruction.mnemonic in _ENDS
 
 
+def is_plain(instruction: Instruction) -> bool:
+    """Whether the next instruction follows it, whatever the data."""
+    return instruction.mnemonic not in ("BRA", "JMP", "CALL", *_ENDS, *_INDIRECT)
+
+
 def conditions(instruction: Instruction) -> list[str]:
     """The predicates that must all hold for it to act. A branch may have a second one."""
     found = [instruction.guard] if instruction.guard else []

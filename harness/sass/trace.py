@@ -8,12 +8,14 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from limbench.harness.sass import flow
-from limbench.harness.sass.constants import State, written
+from limbench.harness.sass.constants import State, Stretch, written
 from limbench.harness.sass.flow import Graph, Loop
 from limbench.harness.sass.listing import Function
 from limbench.harness.support.errors import UsageError
 
 _MAX_STEPS = 2_000_000
+_STRETCH = 32
+"""Short, so that few of a loop's stretches hold its counter, which differs on each trip."""
 
 
 class _TooLongError(UsageError):
@@ -78,17 +80,39 @@ class _Walk:
         self._trace = Trace()
         self._returns: list[int] = []
         self._stayed: set[int] = set()
+        self._stretches: dict[int, Stretch] = {}
 
     def run(self) -> Trace:
         start = self._loop.header if self._loop else 0
         index: int | None = start
-        for _ in range(_MAX_STEPS):
+        entered: Counter[range] = Counter()
+        steps = 0
+        while steps < _MAX_STEPS:
             assert index is not None
-            self._trace.issued[index] += 1
-            index = self._step(index)
+            stretch = self._stretches.get(index) or self._stretch_at(index, start)
+            stretch.execute(self._state)
+            last = index + len(stretch.code)
+            entered[range(index, last + 1)] += 1
+            steps += last + 1 - index
+            index = self._step(last)
             if index is None or (self._loop and (index == start or self._outside(index))):
+                for indices, times in entered.items():
+                    self._trace.issued.update(dict.fromkeys(indices, times))
                 return self._trace
         raise _TooLongError(f"one operation takes more than {_MAX_STEPS} instructions to follow")
+
+    def _stretch_at(self, first: int, start: int) -> Stretch:
+        """Up to the next instruction that may branch, or after which the walk may end."""
+        code, body = self._graph.code, self._loop.body if self._loop else frozenset()
+        last = first
+        while (
+            last < min(first + _STRETCH, len(code) - 1)
+            and flow.is_plain(code[last])
+            and last + 1 != start
+            and (last + 1 in body) == (first in body)
+        ):
+            last += 1
+        return self._stretches.setdefault(first, Stretch(code[first:last]))
 
     def _outside(self, index: int) -> bool:
         return self._loop is not None and not self._returns and index not in self._loop.body
