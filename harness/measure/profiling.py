@@ -64,6 +64,6 @@ def make_run(
     files = {
         "measurements.csv": store.csv_text([], store.MEASUREMENT_COLUMNS),
         "counters.csv": store.csv_text(rows),
-        "sass.json": recording.sass_text(sass),
+        "sass.json": recording.sass_text([record for record, _ in sass]),
     }
     return recording.seal(results, NAME, outcomes, code, device, started, files, notes=notes), built

@@ -24,9 +24,9 @@ from limbench.harness.measure import (
 )
 from limbench.harness.measure.bench import Guest, Outcome
 from limbench.harness.measure.plans import OPENSSL, Lineup
-from limbench.harness.sass.counts import count
+from limbench.harness.sass.counts import stored
 from limbench.harness.staleness import recompile
-from limbench.harness.store import Record
+from limbench.harness.store import Record, listings
 from limbench.harness.store.hardware import SUSTAINED
 from limbench.harness.support.errors import Status, UsageError, VariantError
 from limbench.harness.support.progress import in_parallel, say
@@ -108,7 +108,8 @@ def make_run(lineup: Lineup, results: Path, probe: Prober = pipes.measure) -> Ne
         samples += guest.program.sample_rows()
     files = {name: store.csv_text(rows) for name, rows in tables.items() if rows}
     files |= recording.files(outcomes, device, figures, samples)
-    files["sass.json"] = recording.sass_text(sass)
+    files["sass.json"] = recording.sass_text([record for record, _ in sass])
+    files |= listings.files(sass)
     directory = recording.seal(
         results, plan.name, outcomes, code, device, started, files, notes=notes
     )
@@ -203,15 +204,17 @@ def _sustained_rows(outcome: Outcome) -> Iterator[Record]:
         yield from sustain.rows(outcome.cell, batch, stretches)
 
 
-def count_instructions(outcomes: Sequence[Outcome], arch: str, notes: list[str]) -> list[Record]:
-    def records(outcome: Outcome) -> Sequence[Record]:
-        cell, kernel = outcome.cell, outcome.kernel if outcome.kernel.symbol else None
-        return _extra(
-            f"instruction counts for {cell}", notes, lambda: [count(cell, arch, kernel)[0]]
-        )
+def count_instructions(
+    outcomes: Sequence[Outcome], arch: str, notes: list[str]
+) -> list[tuple[Record, str | None]]:
+    """Each cell's counts, and its packed listing."""
 
-    counted = in_parallel("Counting instructions", records, _with_sass(outcomes))
-    return [record for each in counted for record in each]
+    def counts(outcome: Outcome) -> Sequence[tuple[Record, str | None]]:
+        cell, kernel = outcome.cell, outcome.kernel if outcome.kernel.symbol else None
+        return _extra(f"instruction counts for {cell}", notes, lambda: [stored(cell, arch, kernel)])
+
+    counted = in_parallel("Counting instructions", counts, _with_sass(outcomes))
+    return [pair for each in counted for pair in each]
 
 
 def _with_sass(outcomes: Sequence[Outcome]) -> list[Outcome]:

@@ -1,10 +1,9 @@
 """The timed loop as text, with the source line that each instruction came from."""
 
-import re
 from pathlib import PurePath
 
 from limbench.harness.sass.counts import Counted
-from limbench.harness.sass.listing import Instruction
+from limbench.harness.sass.listing import Instruction, telling
 
 
 def listing(title: str, counted: Counted) -> str:
@@ -27,7 +26,5 @@ def listing(title: str, counted: Counted) -> str:
 
 
 def _source(instruction: Instruction) -> str:
-    """The variant's own lines, innermost first. Failing those, the harness's."""
-    own = [each for each in instruction.sources if not re.search(r"include\w*/limbench/", each[0])]
-    shown = own[:2] or instruction.sources[:1]
+    shown = telling(instruction.sources)
     return " < ".join(f"{PurePath(path).name}:{line}" for path, line in shown)

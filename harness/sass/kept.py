@@ -12,10 +12,16 @@ from limbench.harness.support import paths
 
 Answer = TypeVar("Answer")
 
+_FORMS = ("abi/records.py", "store/listings.py")
+
 
 def beside(library: Path, question: str, work: Callable[[], Answer]) -> Answer:
-    """The cache holds code that we run, so a pickle there asks for no further trust."""
-    file = library.with_suffix(f".{sources.digest([question, _method()])}.pickle")
+    """The cache holds code that we run, so a pickle there asks for no further trust.
+
+    The file's name has the question's first word, so that a copy can leave out the large ones.
+    """
+    digest = sources.digest([question, _method()])
+    file = library.with_suffix(f".{question.split()[0]}-{digest}.pickle")
     with suppress(OSError, EOFError, pickle.UnpicklingError):
         known: Answer = pickle.loads(file.read_bytes())
         return known
@@ -29,5 +35,5 @@ def beside(library: Path, question: str, work: Callable[[], Answer]) -> Answer:
 def _method() -> str:
     """An answer does not outlive the code that gave it."""
     here = Path(__file__).parent
-    files = [*sorted(here.glob("*.py")), here.parent / "abi" / "records.py"]
+    files = [*sorted(here.glob("*.py")), *(here.parent / each for each in _FORMS)]
     return sources.digest(file.read_text(encoding="utf-8") for file in files)

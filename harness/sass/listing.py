@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from limbench.harness.support.errors import UsageError
@@ -47,6 +48,12 @@ class Function:
     instructions: list[Instruction] = field(default_factory=list)
     labels: dict[str, int] = field(default_factory=dict)
     """The index of the instruction that follows each label."""
+
+
+def telling(sources: Sequence[tuple[str, int]]) -> Sequence[tuple[str, int]]:
+    """Of an instruction's lines, the variant's two innermost. Failing those, the harness's one."""
+    own = [each for each in sources if not re.search(r"(^|include\w*/)limbench/", each[0])]
+    return own[:2] or sources[:1]
 
 
 def parse(text: str, origin: str) -> list[Function]:

@@ -86,7 +86,7 @@ def test_no_failed_extra_loses_the_timings(tmp_path, monkeypatch, cell, probes):
     monkeypatch.setattr(runs, "_has_kernel", lambda _: True)
     monkeypatch.setattr(runs, "_with_sass", list)
     monkeypatch.setattr(pipes, "prepare", lambda _: {})
-    extras = [(pipes, probes), (counters, "profile"), (runs, "count")]
+    extras = [(pipes, probes), (counters, "profile"), (runs, "stored")]
     for module, name in extras:
         monkeypatch.setattr(module, name, fail)
     plan = Plan("x", {cell: Measures()}, profile=True)
