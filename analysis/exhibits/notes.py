@@ -7,7 +7,7 @@ from limbench.analysis.query import across_gpus
 from limbench.analysis.query.absence import lacking as lacking
 from limbench.analysis.query.dataset import Dataset
 from limbench.analysis.query.plan import Exhibit, Options
-from limbench.analysis.query.selection import titled
+from limbench.analysis.query.selection import asked_for, titled
 from limbench.analysis.tables import speeds, units
 from limbench.harness.store import NO_GPU
 
@@ -51,17 +51,8 @@ def _host(rows: Sequence[Any], data: Dataset) -> str:
 
 def gaps(data: Dataset, options: Options) -> Iterator[str]:
     """What an exhibit of measurements asks for by name, and no stored run has."""
-    if "rows" in options:
-        asked = titled(options, "timing")
-    else:
-        named = (name for name in ("variant", "params") if name in options)
-        asked = [
-            (units.short(node.text()) if name == "params" else node.text(), {**options, name: node})
-            for name in named
-            for node in options[name].items()
-        ]
     absent: dict[str, list[str]] = {}
-    for title, wanted in asked:
+    for title, wanted in asked_for(options):
         if not data.standing(wanted):
             absent.setdefault(lacking(data, wanted), []).append(" ".join(title.split()))
     if unmeasured := absent.pop(units.NOT_MEASURED, None):

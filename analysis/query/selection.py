@@ -52,6 +52,19 @@ def titled(options: Options, *more_keys: str) -> list[tuple[str, Options]]:
     return [(row["title"].text(), {**options, **row}) for row in rows]
 
 
+def asked_for(options: Options) -> list[tuple[str, Options]]:
+    """What an exhibit asks for by name: each of its `rows`, or else each variant and modulus."""
+    if "rows" in options:
+        rows = (node.entries() for node in options["rows"].items())
+        return [(row["title"].text(), {**options, **row}) for row in rows]
+    return [
+        (units.short(node.text()) if name == "params" else node.text(), {**options, name: node})
+        for name in ("variant", "params")
+        if name in options
+        for node in options[name].items()
+    ]
+
+
 def published_cells(options: Options) -> list[tuple[str, list[tuple[str, Options]]]]:
     """For each row of a paper's table: its title, and each cell's published text and selectors.
 
