@@ -16,7 +16,7 @@ def write(data: Dataset, results: Path) -> None:
     sections, outputs = plan.sections(), plan.Outputs.under(results)
     paths.write_text(outputs.macros, "".join(_macros(sections, data)))
     paths.write_text(outputs.summary, _markdown(sections[0], data))
-    paths.write_text(outputs.provenance, data.provenance() + "\n")
+    paths.write_text(outputs.provenance, data.provenance(naming_runs=False) + "\n")
 
 
 def _macros(sections: list[Section], data: Dataset) -> Iterator[str]:

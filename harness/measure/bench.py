@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import TypeVar
 
 from limbench.harness.abi import Kernel, OutOfMemoryError
 from limbench.harness.build.libraries import build
@@ -24,6 +25,8 @@ from limbench.harness.support.errors import Status, VariantError
 from limbench.harness.support.progress import bar, cores, in_parallel
 from limbench.harness.worker.process import DEFAULT_TIME_LIMIT, Worker
 from limbench.harness.worker.session import Session
+
+Item = TypeVar("Item")
 
 MIN_ROUNDS = 9
 _ENERGY_SECONDS = 1.1
@@ -145,17 +148,16 @@ Entrant = Outcome | Guest
 def measure(outcomes: Sequence[Outcome], gpu: Gpu | None, guests: Sequence[Guest] = ()) -> None:
     """Times the cells that were built. The caller has reserved the device."""
     ready: list[Entrant] = [*(outcome for outcome in outcomes if outcome.ok), *guests]
-    with bar("Measuring", len(ready)) as advance:
-        for number, entrants in enumerate(heats(ready, gpu)):
+    planned = heats(ready, gpu)
+    for number, entrants in enumerate(planned):
+        for each in entrants:
+            each.heat = number
+        try:
+            _compare(entrants, gpu, f" (heat {number + 1} of {len(planned)})" * (len(planned) > 1))
+            in_parallel(None, lambda each: each.release(), entrants)
+        finally:
             for each in entrants:
-                each.heat = number
-            try:
-                _compare(entrants, gpu)
-                in_parallel(None, lambda each: each.release(), entrants)
-            finally:
-                for each in entrants:
-                    each.release()
-            advance(len(entrants))
+                each.release()
 
 
 def heats(entrants: Sequence[Entrant], gpu: Gpu | None) -> list[list[Entrant]]:
@@ -178,7 +180,7 @@ def heats(entrants: Sequence[Entrant], gpu: Gpu | None) -> list[list[Entrant]]:
     return found
 
 
-def _compare(entrants: list[Entrant], gpu: Gpu | None) -> None:
+def _compare(entrants: list[Entrant], gpu: Gpu | None, where: str) -> None:
     """Each has a process of its own. While one is timed, none of the others works."""
     rivals = [each for each in entrants if isinstance(each, Outcome)]
     guests = [each for each in entrants if isinstance(each, Guest)]
@@ -200,19 +202,19 @@ def _compare(entrants: list[Entrant], gpu: Gpu | None) -> None:
                 with device.alone():
                     outcome.timers = timers_for(worker, outcome.problem, wave, outcome.measures)
 
-    in_parallel(None, start, entrants)
-    in_parallel(None, size, rivals, len(rivals))
-    take_rounds(rivals, guests)
-    for outcome in rivals:
-        if outcome.measures.energy:
-            with outcome.at_stake():
-                _energy(outcome)
-    for guest in guests:
-        if guest.measures.energy:
-            guest.program.take_energy()
-    for outcome in rivals:
-        if outcome.method.sustain:
-            _sustain(outcome, outcome.method.sustain)
+    in_parallel(f"Checking{where}", start, entrants)
+    in_parallel(f"Sizing the launches{where}", size, rivals, len(rivals))
+    take_rounds(rivals, guests, f"Timing{where}")
+    metered = [each for each in entrants if each.measures.energy]
+    _in_turn(f"Metering energy{where}", _energy, metered)
+    _in_turn(f"Sustaining the load{where}", _sustain, [o for o in rivals if o.method.sustain])
+
+
+def _in_turn(title: str, work: Callable[[Item], None], items: Sequence[Item]) -> None:
+    with bar(title if items else None, len(items)) as advance:
+        for item in items:
+            work(item)
+            advance(1)
 
 
 def wave_of(cell: Cell, kernel: Kernel, gpu: Gpu | None) -> int:
@@ -225,7 +227,9 @@ def wave_of(cell: Cell, kernel: Kernel, gpu: Gpu | None) -> int:
     return max(1, gpu.resident_threads(used.registers if used else 64) // kernel.lanes)
 
 
-def take_rounds(rivals: Sequence[Outcome], guests: Sequence[Guest] = ()) -> None:
+def take_rounds(
+    rivals: Sequence[Outcome], guests: Sequence[Guest] = (), title: str | None = None
+) -> None:
     """Each timer's last sample is the verified one."""
     timers = [(outcome, timer) for outcome in rivals for timer in outcome.timers]
     shuffler = random.Random(0)
@@ -255,11 +259,13 @@ def take_rounds(rivals: Sequence[Outcome], guests: Sequence[Guest] = ()) -> None
         for left in rounds_for(guest.program.seconds, guest.method.rounds):
             rounds[left].append(guest.program.take_sample)
 
-    for left in sorted(rounds, reverse=True):
-        if not left:
-            side_by_side(Timer.poison)
-        for turn in shuffler.sample(rounds[left], len(rounds[left])):
-            turn()
+    with bar(title, sum(map(len, rounds.values()))) as advance:
+        for left in sorted(rounds, reverse=True):
+            if not left:
+                side_by_side(Timer.poison)
+            for turn in shuffler.sample(rounds[left], len(rounds[left])):
+                turn()
+                advance(1)
     side_by_side(lambda timer: timer.verify("the timed launch"))
 
 
@@ -272,15 +278,19 @@ def rounds_for(seconds: float, rounds: int) -> range:
     return range(0, rounds, 4 if seconds > 1 else 2 if seconds > 0.1 else 1)
 
 
-def _sustain(outcome: Outcome, seconds: float) -> None:
+def _sustain(outcome: Outcome) -> None:
     if timers := outcome.timers_of(Metric.THROUGHPUT):
         largest = max(timers, key=lambda timer: timer.batch)
         with outcome.at_stake(largest):
-            outcome.sustained[largest.batch] = sustain.hold(largest, seconds)
+            outcome.sustained[largest.batch] = sustain.hold(largest, outcome.method.sustain)
 
 
-def _energy(outcome: Outcome) -> None:
-    for timer in outcome.timers_of(Metric.THROUGHPUT):
-        launches = int(_ENERGY_SECONDS / timer.seconds) + 1
-        if joules := timer.worker.call(Session.joules, timer.job, timer.launch, launches):
-            outcome.ops_per_joule[timer.batch] = timer.operations / joules
+def _energy(entrant: Entrant) -> None:
+    if isinstance(entrant, Guest):
+        entrant.program.take_energy()
+        return
+    with entrant.at_stake():
+        for timer in entrant.timers_of(Metric.THROUGHPUT):
+            launches = int(_ENERGY_SECONDS / timer.seconds) + 1
+            if joules := timer.worker.call(Session.joules, timer.job, timer.launch, launches):
+                entrant.ops_per_joule[timer.batch] = timer.operations / joules

@@ -1,7 +1,9 @@
 """Messages and progress bars, on standard error."""
 
 import os
+import shlex
 import sys
+import textwrap
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -14,11 +16,42 @@ from limbench.harness.support import guards
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
+COLUMNS = 100
+"""What every command's output fits."""
+
 _SECONDS_BETWEEN_LINES = 10
+_UNITS = (("years", 365 * 86400), ("days", 86400), ("h", 3600), ("min", 60))
 
 
 def say(message: str) -> None:
+    """For a reader, it is wrapped between words. For a log, a message stays on its line."""
+    if sys.stderr.isatty() or "COLUMNS" in os.environ:
+        message = "\n".join(map(wrapped, message.split("\n")))
     print(message, file=sys.stderr, flush=True)
+
+
+def wrapped(line: str, indent: str = "") -> str:
+    """No word is broken, since it may be a number or a path. Indented text is a compiler's."""
+    if len(line) <= COLUMNS or (line[0].isspace() and not indent):
+        return line
+    return textwrap.fill(
+        line, COLUMNS, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+    )
+
+
+def say_command(intro: str, command: str) -> None:
+    """A long one is continued with backslashes, so that it can still be pasted."""
+    lines = [intro]
+    for word in map(shlex.quote, shlex.split(command)):
+        if len(lines[-1]) + len(word) + 3 > COLUMNS and sys.stderr.isatty():
+            lines.append(" ")
+        lines[-1] += f" {word}"
+    print(" \\\n".join(lines), file=sys.stderr, flush=True)
+
+
+def duration(seconds: float) -> str:
+    name, length = next((unit for unit in _UNITS if seconds >= 2 * unit[1]), ("s", 1))
+    return f"{seconds / length:,.0f} {name}"
 
 
 @contextmanager
@@ -35,7 +68,11 @@ def bar(title: str | None, total: int | None) -> Iterator[Callable[[int], None]]
             progress.TextColumn("{task.description}", markup=False),
             progress.BarColumn(),
             progress.MofNCompleteColumn(),
-            progress.TimeElapsedColumn(),
+            *(
+                (progress.TimeRemainingColumn(), "left")
+                if total
+                else [progress.TimeElapsedColumn()]
+            ),
             console=Console(stderr=True),
             transient=True,
             redirect_stdout=sys.stdout.isatty(),
@@ -44,14 +81,16 @@ def bar(title: str | None, total: int | None) -> Iterator[Callable[[int], None]]
             yield lambda count: display.advance(task, count)
         return
 
-    done, last = 0, time.monotonic()
+    started = last = time.monotonic()
+    done = 0
 
     def advance(count: int) -> None:
         nonlocal done, last
         done += count
-        if time.monotonic() - last >= _SECONDS_BETWEEN_LINES:
+        if done and time.monotonic() - last >= _SECONDS_BETWEEN_LINES:
             last = time.monotonic()
-            say(f"{title}: {done}" + (f" of {total}" if total else ""))
+            left = total and f" of {total}, {duration((last - started) * (total / done - 1))} left"
+            say(f"{title}: {done}{left or ''}")
 
     yield advance
 

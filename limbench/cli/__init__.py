@@ -4,9 +4,11 @@ import gc
 import os
 import signal
 import sys
+from collections.abc import Callable
 from typing import NoReturn
 
 import typer
+from typer.core import TyperGroup
 
 from limbench.cli import (
     constant_time,
@@ -14,6 +16,7 @@ from limbench.cli import (
     export,
     factor,
     ledger,
+    listing,
     measure,
     project,
     report,
@@ -25,37 +28,64 @@ from limbench.cli import (
 )
 from limbench.harness.support import guards, streams
 from limbench.harness.support.errors import UsageError, VariantError
-from limbench.harness.support.progress import say
+from limbench.harness.support.progress import COLUMNS, say
 from limbench.harness.support.version import __version__
 
 _INTERRUPTED = 128 + signal.SIGINT
 
+_JOBS: dict[str, dict[str, Callable[..., None]]] = {
+    "Regenerate the figures": {"run": report.run, "report": report.report, "stale": stale.stale},
+    "Write a variant": {
+        "list": listing.list_variants,
+        "new": project.new,
+        "build": verify.build,
+        "check": verify.check,
+        "sass": sass.sass,
+        "constant-time": constant_time.constant_time,
+    },
+    "Measure": {
+        "bench": measure.bench,
+        "compare": measure.compare,
+        "tune": tune.tune,
+        "profile": measure.profile,
+        "time": time.time,
+    },
+    "Compute with the fastest kernels": {
+        "eval": evaluate.evaluate,
+        "export": export.export,
+        "factor": factor.factor,
+        "ledger": ledger.ledger,
+    },
+    "Set up": {"doctor": project.doctor, "config": project.config},
+}
+
+
+class _ByJob(TyperGroup):
+    def format_commands(
+        self, ctx: "typer._click.Context", formatter: "typer._click.HelpFormatter"
+    ) -> None:
+        width = max(map(len, self.commands))
+        for job, names in _JOBS.items():
+            with formatter.section(job):
+                summaries = (self.commands[name].get_short_help_str(200) for name in names)
+                padded = (name.ljust(width) for name in names)
+                formatter.write_dl(list(zip(padded, summaries, strict=True)))
+
+
 app = typer.Typer(
+    cls=_ByJob,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": COLUMNS},
 )
-app.command()(project.new)
-app.command()(report.run)
-app.command("list")(verify.list_variants)
-app.command()(verify.build)
-app.command()(verify.check)
-app.command("eval")(evaluate.evaluate)
-app.command()(export.export)
-app.command(context_settings=factor.SETTINGS)(factor.factor)
-app.command()(ledger.ledger)
-app.command()(constant_time.constant_time)
-app.command()(sass.sass)
-app.command(cls=measure.BenchCommand)(measure.bench)
-app.command()(measure.profile)
-app.command()(time.time)
-app.command()(tune.tune)
-app.command()(measure.compare)
-app.command()(stale.stale)
-app.command()(report.report)
-app.command()(project.config)
-app.command()(project.doctor)
+for _commands in _JOBS.values():
+    for _name, _command in _commands.items():
+        app.command(
+            _name,
+            cls=measure.BenchCommand if _name == "bench" else None,
+            context_settings=factor.SETTINGS if _name == "factor" else None,
+        )(_command)
 
 
 def _show_version(wanted: bool) -> None:

@@ -42,7 +42,17 @@ def report(
     found = None if gpu else find()
     data = whole.write(results, gpu, found.name if found else None, counts or [])
     print(Outputs.under(results).html)
-    say(data.provenance())
+    say(data.provenance(naming_runs=False))
+
+
+def _tell_what_is_made(results: Path) -> None:
+    from limbench.analysis.query import plan
+
+    drawn = [e for e in plan.exhibits() if all(map(Path.is_file, e.files(results).values()))]
+    figures = sum(each.is_figure for each in drawn)
+    say(f"  {results / 'figures'}/   {figures} figures, as PDF, PNG and CSV")
+    say(f"  {results / 'tables'}/    {len(drawn) - figures} tables, as LaTeX, Markdown and CSV")
+    say(f"Open {plan.Outputs.under(results).html} in a browser: it has them all, and the SASS.")
 
 
 def run(
@@ -132,7 +142,7 @@ def run(
     drawn = outputs.html.is_file() and outputs.provenance.is_file() and not targets
     if drawn and (succeeded or outputs.html.stat().st_mtime > started):
         say(outputs.provenance.read_text(encoding="utf-8").strip())
-        say(f"Open {outputs.html}. Figures are in results/figures, and tables in results/tables.")
+        _tell_what_is_made(options.RESULTS)
     if not succeeded:
         say("A step failed; the messages above say which.")
     raise typer.Exit(not succeeded)

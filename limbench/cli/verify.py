@@ -1,4 +1,4 @@
-"""list, build and check."""
+"""build and check."""
 
 import json
 from pathlib import Path
@@ -6,45 +6,9 @@ from typing import Annotated
 
 import typer
 
-from limbench.analysis.tables.text import Table
 from limbench.cli.common import display, options
 from limbench.cli.common.queries import query_of
 from limbench.harness.support.errors import UsageError
-
-
-def list_variants(
-    as_json: Annotated[bool, typer.Option("--json", help="An array of objects.")] = False,
-    params: Annotated[bool, typer.Option("--params", help="List the named moduli.")] = False,
-) -> None:
-    """List the variants, with their operations and knobs."""
-    from limbench.harness.catalog import lookup, manifest
-    from limbench.harness.operations import named
-
-    if params:
-        known = {name: named.resolve(name) for name in named.names()}
-        rows = [{"name": name, "bits": each.bits, "p": hex(each.p)} for name, each in known.items()]
-        if as_json:
-            print(json.dumps(rows, indent=2))
-        else:
-            print(Table.of(rows).plain(), end="")
-        return
-
-    variants, broken = [], []
-    for directory in lookup.directories().values():
-        try:
-            variants.append(manifest.load(directory))
-        except UsageError as error:
-            broken.append(str(error))
-    if as_json:
-        print(json.dumps([variant.as_json() for variant in variants], indent=2))
-    else:
-        for variant in variants:
-            print(f"{variant.name}: {variant.summary}")
-            print(f"  ops: {' '.join(variant.ops)}; {variant.limits}")
-            for name, knob in variant.knobs.items():
-                print(f"  {name}={knob.offer}: {knob.summary}")
-    if broken:
-        raise UsageError("\n".join(broken))
 
 
 def build(

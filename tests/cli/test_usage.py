@@ -78,7 +78,7 @@ def test_data_is_utf_8_in_any_locale(workdir):
     edit = ("variant.yaml", "summary: ", "summary: Ångström's ")
     copy_variant("cios", workdir / "variants" / "mine", edit)
     ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    assert "mine: Ångström's " in limbench("list", env=ascii_only).stdout
+    assert " Ångström's " in limbench("list", env=ascii_only).stdout
 
 
 def test_too_little_memory(workdir):

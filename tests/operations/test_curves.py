@@ -196,11 +196,11 @@ def test_glv_is_refused_for_the_curve_and_not_for_a_binding_that_nobody_chose():
 
 
 def test_list_shows_what_confines_a_variant():
-    listed = limbench("list").stdout
-    assert "; the moduli sm2 p256 secp256k1\n" in listed
+    listed = limbench("list", "special", "jacobian", "ladder-type1").stdout
+    assert "the moduli sm2 p256 secp256k1\n" in listed
     assert "moduli of up to 256 bits; curves with a = -3\n" in listed
-    assert "field=hybrid|special|sos (or any field):" in listed
-    assert "table=auto|8|1 (or 1 to 26):" in listed
+    assert "field=hybrid|special|sos (or any field)\n" in listed
+    assert "table=auto|8|1 (or 1 to 26)\n" in listed
 
 
 def test_a_refused_signature_leaves_nothing_that_reveals_the_key(target):

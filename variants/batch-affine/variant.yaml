@@ -1,4 +1,4 @@
-summary: gECC's framework, in which a whole batch of affine additions shares its inversions
+summary: gECC's affine points, with one inversion shared by a whole batch
 citation: 'Xiong et al. 2025, "gECC: A GPU-based high-throughput framework for Elliptic Curve Cryptography", section 3'
 source: engine.cuh
 algorithm: affine

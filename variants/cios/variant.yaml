@@ -1,4 +1,4 @@
-summary: Montgomery multiplication by coarsely integrated operand scanning, in one thread
+summary: Montgomery multiplication with interleaved reduction (CIOS), in one thread
 citation: Szerwinski and Güneysu 2008, "Exploiting the Power of GPUs for Asymmetric Cryptography", Algorithm 1
 source: field.cuh
 field: cios::Field

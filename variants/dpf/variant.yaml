@@ -1,4 +1,4 @@
-summary: 52-bit limbs in doubles, multiplied on the FP64 pipe, in one lane or across several
+summary: 52-bit limbs in doubles on the FP64 pipe, in one lane or across several
 citation: 'DPF, as described in Xiong et al. 2025, "gECC: A GPU-based high-throughput framework for Elliptic Curve Cryptography", sections 2.2.2 and 4.1.1'
 source: field.cuh
 field: dpf::Field

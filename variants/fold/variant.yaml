@@ -1,4 +1,4 @@
-summary: the product on the integer multiplier, and its reduction as one matrix product on the tensor cores
+summary: the product on the integer multiplier, its reduction on the tensor cores
 source: field.cuh
 field: fold::Field
 ops:

@@ -1,4 +1,4 @@
-summary: The fastest design for each modulus, on the integer multiplier, the FP64 pipe or the tensor cores
+summary: "the fastest design for each modulus: integer, FP64 or tensor cores"
 source: field.cuh
 field: hybrid::Field
 ops:

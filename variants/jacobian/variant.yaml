@@ -1,4 +1,4 @@
-summary: points, key agreement and signatures in Jacobian coordinates, a point to a thread
+summary: points, ECDH and signatures in Jacobian coordinates, a point to a thread
 citation: Szerwinski and Güneysu 2008, section 5.3; Zheng et al. 2014; the baseline of Xiong et al. 2025
 source: engine.cuh
 algorithm: jacobian

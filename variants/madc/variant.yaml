@@ -1,4 +1,4 @@
-summary: Zheng's product and square, reordered so that multiply-adds absorb nearly every addition
+summary: Zheng's product, ordered so that multiply-adds absorb nearly every addition
 citation: Zheng et al. 2014, "Exploiting the Potential of GPUs for Modular Multiplication in ECC", Algorithms 1 and 2
 source: field.cuh
 field: madc::Field

@@ -1,4 +1,4 @@
-summary: Montgomery's product on the FP64 pipe, with two limb products in one by Karatsuba's identity
+summary: Montgomery's product on the FP64 pipe, with two limb products in one
 source: field.cuh
 field: paired::Field
 ops:

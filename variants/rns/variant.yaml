@@ -1,4 +1,4 @@
-summary: Montgomery multiplication in a residue number system, a 32-bit channel to a thread
+summary: Montgomery multiplication in a residue number system, a channel to a thread
 citation: Szerwinski and Güneysu 2008, "Exploiting the Power of GPUs for Asymmetric Cryptography", Algorithm 2
 source: field.cuh
 field: rns::Field

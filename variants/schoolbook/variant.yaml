@@ -1,4 +1,4 @@
-summary: the traditional row-by-row product, with separate additions, that Zheng et al. compare with
+summary: the traditional row-by-row product that Zheng et al. compare with
 citation: Zheng et al. 2014, "Exploiting the Potential of GPUs for Modular Multiplication in ECC", section 3.1
 source: field.cuh
 field: schoolbook::Field

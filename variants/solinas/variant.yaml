@@ -1,4 +1,4 @@
-summary: primes just below a power of two, reduced by a shape that the compiler finds in them
+summary: primes just below a power of two, reduced by their shape
 source: field.cuh
 field: solinas::Field
 ops: [add, sub, mul, sqr, inv]

@@ -1,4 +1,4 @@
-summary: gECC's separated operand scanning, on even and odd accumulators with the fewest IMADs
+summary: gECC's separated operand scanning, on even and odd accumulators
 citation: 'Xiong et al. 2025, "gECC: A GPU-based high-throughput framework for Elliptic Curve Cryptography", sections 4.1.2 to 4.2'
 source: field.cuh
 field: sos::Field

@@ -1,4 +1,4 @@
-summary: the fields of SM2, P-256 and secp256k1, each reduced by the shape of its prime
+summary: the fields of SM2, P-256 and secp256k1, each reduced by its prime's shape
 source: field.cuh
 field: special::Field
 ops: [add, sub, mul, sqr, inv]

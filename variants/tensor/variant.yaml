@@ -1,4 +1,4 @@
-summary: Montgomery's product in bytes on the tensor cores, with a warp for each number
+summary: Montgomery's product in bytes on the tensor cores, a warp to a number
 source: field.cuh
 field: tensor::Field
 ops: [add, sub, mul, sqr, exp]

@@ -1,4 +1,4 @@
-summary: 37-bit limbs held twice; the FP64 pipe sums the tops of their products, and the integer multiplier the bottoms
+summary: 37-bit limbs held twice, for the FP64 pipe and for the integer multiplier
 source: field.cuh
 field: twin::Field
 ops: [add, sub, mul, sqr, inv]

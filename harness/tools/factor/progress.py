@@ -5,12 +5,11 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
-from limbench.harness.support.progress import say
+from limbench.harness.support.progress import duration, say
 from limbench.harness.tools.factor.plan import curves_text
 from limbench.harness.tools.factor.search.base import Search
 
 _SECONDS_BETWEEN_LINES, _SECONDS_ON_A_TERMINAL = 10.0, 1.0
-_UNITS = (("years", 365 * 86400), ("days", 86400), ("h", 3600), ("min", 60))
 
 
 def line(searches: list[Search]) -> str | None:
@@ -26,11 +25,6 @@ def line(searches: list[Search]) -> str | None:
         f"a {status.digits}-digit factor is missed with chance {status.missed:.0%}; "
         f"{duration(status.seconds_left)} left for {status.goal}"
     )
-
-
-def duration(seconds: float) -> str:
-    name, length = next((unit for unit in _UNITS if seconds >= 2 * unit[1]), ("s", 1))
-    return f"{seconds / length:,.0f} {name}"
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from limbench.analysis.tables.text import Table
 from limbench.analysis.tables.units import short
 from limbench.harness.support.errors import Status
-from limbench.harness.support.progress import say
+from limbench.harness.support.progress import say, say_command
 
 if TYPE_CHECKING:
     from limbench.harness.catalog.cells import Verdict
@@ -38,7 +38,7 @@ def explain_failures(verdicts: Sequence["Verdict"], backend: str) -> bool:
         if verdict.status.failed and failure not in seen:
             seen.add(failure)
             say(f"\n{cell}: {verdict.status}\n{verdict.detail}")
-            say(f"To repeat: {verdict.to_repeat(backend)}")
+            say_command("To repeat:", verdict.to_repeat(backend))
     counts = Counter(verdict.status for verdict in verdicts)
     say(("\n" if seen else "") + ", ".join(f"{counts[s]} {s}" for s in Status if counts[s]))
     return bool(seen)
