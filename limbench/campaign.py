@@ -14,6 +14,7 @@ from limbench.harness.build.recipes import Recipe
 from limbench.harness.catalog import campaign, experiments
 from limbench.harness.catalog.campaign import Kind, Part
 from limbench.harness.catalog.cells import Cell, Verdict
+from limbench.harness.catalog.measures import Measures
 from limbench.harness.check import checker
 from limbench.harness.device import gpu
 from limbench.harness.measure import peers, pipes, recording, runs
@@ -66,10 +67,12 @@ class Campaign:
             if part.kind in (Kind.EXPERIMENT, Kind.CONSTANT_TIME)
         }
 
-    def cells(self, parts: Iterable[Part]) -> list[Cell]:
-        lineups = (self.lineups[part] for part in parts if part in self.lineups)
-        cells = dict.fromkeys(cell for each in lineups for cell in each.cells)
-        return [cell for cell in cells if not cell.refusal("cuda")]
+    def cells(self, parts: Iterable[Part]) -> dict[Cell, Measures]:
+        found: dict[Cell, Measures] = {}
+        for lineup in (self.lineups[part] for part in parts if part in self.lineups):
+            for cell, measures in lineup.cells.items():
+                found[cell] = found.get(cell, measures) | measures
+        return {cell: measures for cell, measures in found.items() if not cell.refusal("cuda")}
 
     def _recipes(self, parts: Iterable[Part]) -> list[Recipe]:
         return list(checker.by_library(self.cells(parts), self.arch))
@@ -107,7 +110,7 @@ class Campaign:
 
     def run(self, pending: Sequence[Part], show: Callable[[Ending], object]) -> list[Ending]:
         """No part's failure costs another its run."""
-        runs.device_for(self.cells(pending), "`limbench run` draws the stored runs without one.")
+        runs.device_for([*self.cells(pending)], "`limbench run` draws the stored runs without one.")
         runs.require_writable(self.results)
         self.build(pending)
         probe, endings = cache(pipes.measure), list[Ending]()

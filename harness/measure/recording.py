@@ -101,6 +101,7 @@ def measurement_rows(outcome: Outcome, gpu: Gpu | None) -> Iterator[Record]:
             **asdict(timer.launch),
             "rounds": len(timer.samples),
             "heat": outcome.heat,
+            "compared": timer.compared,
             **sensors,
             "flags": " ".join(sorted({flag for flags in _flags(timer) for flag in flags})),
         }

@@ -1,7 +1,7 @@
 """Making a stored run: build, reserve the device, measure, count, and seal."""
 
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,7 +11,8 @@ from limbench.harness import store
 from limbench.harness.build import toolchain
 from limbench.harness.build.recipes import HOST
 from limbench.harness.catalog.cells import Cell, Verdict, require_supported
-from limbench.harness.check import checker
+from limbench.harness.catalog.measures import Measures
+from limbench.harness.check import checker, warming
 from limbench.harness.device import gpu
 from limbench.harness.device.gpu import Gpu
 from limbench.harness.measure import (
@@ -44,15 +45,17 @@ class NewRun:
     short_of_memory: bool
 
 
-def prepare(cells: Sequence[Cell], arch: str, jobs: int | None = None) -> list[Verdict]:
+def prepare(cells: Mapping[Cell, Measures], arch: str, jobs: int | None = None) -> list[Verdict]:
     """Does all that a run of these cells can do without a GPU, and leaves it in the cache."""
-    built = checker.build_all(cells, arch, jobs)
+    built = checker.build_all(list(cells), arch, jobs)
     ready = [Outcome(verdict) for verdict in built if verdict.status is Status.OK]
     recipes = checker.by_library((each.cell for each in ready), arch)
     in_parallel("Taking fingerprints", recompile.fingerprint, recipes, jobs)
     if _with_sass(ready):
         _extra("pipe rates", [], lambda: [pipes.prepare(arch)])
         count_instructions(ready, arch, [])
+    batches = {each.cell: max(cells[each.cell].batches) for each in ready}
+    warming.warm(batches, arch, batches, jobs)
     return built
 
 

@@ -20,7 +20,7 @@ MEASUREMENT_COLUMNS = (
     *("verified", "constant_time", "binding", "origin", "modulus", "device", "version"),
     *("latency_s", "end_to_end_ops_per_s", "ops_per_joule", "lanes", "chain", "block_threads"),
     *("blocks_per_sm", "rounds", "sm_clock_mhz", "power_w", "temperature_c", "flags"),
-    *("table_bytes", "scratch_bytes", "heat"),
+    *("table_bytes", "scratch_bytes", "heat", "compared"),
 )
 
 Record = Mapping[str, Any]
