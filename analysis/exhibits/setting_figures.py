@@ -1,7 +1,8 @@
-"""Speed against the shape of a launch or the width, with a line for each setting of a variant."""
+"""Speed against a launch's shape, the width or B1, with a line for each setting of a variant."""
 
 import pandas as pd
 
+from limbench.analysis.exhibits.speed_figures import with_b1
 from limbench.analysis.plotting import labels, marks, page
 from limbench.analysis.plotting.marks import AXES, CSV_COLUMNS
 from limbench.analysis.plotting.page import Plot
@@ -15,6 +16,7 @@ _KNOB = "per-block"
 _X_AXES = {
     "bits": AXES["bits"],
     "batch": AXES["batch"],
+    "b1": AXES["b1"],
     _KNOB: "multiplications in a block",
     "blocks": "blocks",
 }
@@ -50,6 +52,8 @@ def points_of(frame: pd.DataFrame, x: str, y: str) -> pd.DataFrame:
     frame = frame.assign(
         blocks=frame["batch"] / frame[_KNOB], seconds=frame["batch"] / frame["ops_per_s"]
     )
+    if x == "b1":
+        frame = with_b1(frame)
     if x in (_KNOB, "blocks"):
         frame = frame.loc[frame["blocks"] % 1 == 0]
     if x == _KNOB and not frame.empty:

@@ -43,6 +43,11 @@ def steps(data: Dataset, options: Options) -> Plot:
     return figure, frame
 
 
+def with_b1(frame: pd.DataFrame) -> pd.DataFrame:
+    """ECM's bound is stored only as part of the parameters' name."""
+    return frame.assign(b1=[bounds_of(named.resolve(name)).b1 for name in frame["params"]])
+
+
 def lines(data: Dataset, options: Options) -> Plot:
     """Against width or B1, each variant in its best setting; against batch size, each cell."""
     x = options["x"].text(["bits", "batch", "b1"]) if "x" in options else "bits"
@@ -50,7 +55,7 @@ def lines(data: Dataset, options: Options) -> Plot:
     frame = data.frame_of(options, CSV_COLUMNS)
     frame = frame.assign(seconds=frame["batch"] / frame["ops_per_s"])
     if x == "b1":
-        frame = frame.assign(b1=[bounds_of(named.resolve(name)).b1 for name in frame["params"]])
+        frame = with_b1(frame)
     frame = frame.assign(name=[speeds.family_of(row) for row in records(frame)])
     if x == "batch":
         for _, panel in frame.groupby("op"):

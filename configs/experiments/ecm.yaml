@@ -7,6 +7,7 @@ matrices:
     params: ecm280
     batches: [2112]
   - variants:
+      - "edwards-ecm:field=twin"
       - "edwards-ecm:field=dpf"
       - "edwards-ecm:field=cgbn-style"
       - "edwards-ecm:field=cios"
@@ -19,7 +20,6 @@ matrices:
       - "edwards-ecm:field=sos,schedule=parallel"
     ops: ecm
     params: ecm280
-  - {variants: "edwards-ecm:field=twin", ops: ecm, params: ecm280, peers: [ecmongpu]}
   - {variants: "edwards-ecm:field=sos", ops: ecm, params: ecm280, bindings: item}
   - {variants: gmp, ops: ecm, params: ecm280, peers: [GMP-ECM]}
   # The first row of the paper's Table 1 is scaled from Szerwinski's point multiplication.

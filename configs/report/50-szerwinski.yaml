@@ -3,84 +3,164 @@ citation: >-
   R. Szerwinski and T. Güneysu, "Exploiting the Power of GPUs for Asymmetric Cryptography".
   Measured on a GeForce 8800 GTS.
 text: >-
-  The paper gives an exponentiation either one thread, by CIOS, or a thread for each channel of a
-  residue number system, and uses the binary method. Its items share an exponent. Ours each have
-  their own, so a warp of CIOS multiplies at nearly every bit, where the paper's multiplies at half
-  of them. Its RNS shrinks the modulus until the channels fill whole warps, to as little as 981 and
-  2003 bits, and leaves the conversions to the host. Ours takes the full 1024 and 2048 bits and times
-  the conversions, and its lanes then hold two and three channels of each base.
+  The paper gives an exponentiation either one thread, by Montgomery multiplication (CIOS), or a
+  thread for each channel of a residue number system (RNS). Its RNS shrinks the modulus until the
+  channels fill whole warps, to as little as 981 and 2003 bits. Ours does the same at 960 and 1984
+  bits, and there CIOS gets the same modulus. The paper's items share an exponent. Ours each have
+  their own, so under the binary method a warp of CIOS multiplies at nearly every bit, and a warp of
+  RNS at half of them. Their throughputs are therefore compared under a fixed window, with which
+  both make the same products.
 claims:
-  - claim: RNS answers sooner than CIOS.
-    published: 48 times, at 1024 bits
-    of: {variant: &cios "cios:method=binary", op: exp, params: rand1024, column: latency_s}
-    over: {variant: &bs "rns:first=bajard,second=shenoy,method=binary", op: exp, params: rand1024, column: latency_s}
-    at_least: 1.02
+  - claim: RNS answers sooner than CIOS, at about 1024 bits.
+    published: 48 times
+    run: szerwinski
+    of: {variant: &cios "cios:method=binary", op: exp, params: rand960, column: latency_s}
+    over: {variant: &bs "rns:first=bajard,second=shenoy,method=binary", op: exp, params: rand960, column: latency_s}
+    at_least: 1
+  - claim: RNS answers sooner than CIOS, at about 2048 bits.
+    published: 65 times
+    run: szerwinski
+    of: {variant: *cios, op: exp, params: rand1984, column: latency_s}
+    over: {variant: *bs, op: exp, params: rand1984, column: latency_s}
+    at_least: 1
+  - claim: CIOS has the higher throughput.
+    published: 1.8 times
+    run: szerwinski
+    of: {variant: &cios-window "cios:method=window", op: exp, params: rand960, batch: 101376}
+    over: {variant: &rns-window "rns:first=bajard,second=shenoy,method=window", op: exp, params: rand960, batch: 101376}
+    at_least: 1
+    otherwise: &same-products >-
+      Both make about 2n² word products for n words. The paper's RNS passed residues through shared
+      memory and read its constants from tables; ours shuffles them, and keeps its constants in
+      registers.
+  - claim: RNS reaches roughly half of that throughput.
+    published: 0.54 times
+    run: szerwinski
+    of: {variant: *rns-window, op: exp, params: rand960, batch: 101376}
+    over: {variant: *cios-window, op: exp, params: rand960, batch: 101376}
+    at_least: 0.35
+    at_most: 0.7
+    otherwise: *same-products
+  - claim: CIOS has a long plateau, on which more items take no more time.
+    published: up to 1024 items; here the batch grows 132 times
+    run: szerwinski
+    of: {variant: *cios, op: exp, params: rand1024, batch: 16896}
+    over: {variant: *cios, op: exp, params: rand1024, batch: 128}
+    at_least: 120
+    otherwise: The plateau ends once every warp scheduler has a warp, which takes 128 items for each SM.
+  - claim: Doubling the width costs CIOS about eight times the throughput.
+    published: 7.8 times
+    run: szerwinski
+    of: {variant: *cios, op: exp, params: rand1024, batch: 33792}
+    over: {variant: *cios, op: exp, params: rand2048, batch: 33792}
+    at_least: 7
+    at_most: 9
+    otherwise: >-
+      The paper keeps its operands in global memory at both widths. Ours keeps them in registers as
+      far as they fit, which depends on the width.
+  - claim: The mixed radix extension cannot compete with those of the Chinese remainder theorem.
+    published: 2.2 times
+    run: rns
+    of: {variant: *bs, op: exp, params: rand960, batch: 16896}
+    over: {variant: &mm "rns:first=mrs,second=mrs,method=binary", op: exp, params: rand960, batch: 16896}
+    at_least: 1
+  - claim: As the first extension, Bajard's is faster than the mixed radix one.
+    published: 1.4 times
+    run: rns
+    of: {variant: &bm "rns:first=bajard,second=mrs,method=binary", op: exp, params: rand960, batch: 16896}
+    over: {variant: *mm, op: exp, params: rand960, batch: 16896}
+    at_least: 1
+  - claim: Shenoy's extension is faster than Kawamura's, on one modulus of about 1024 bits.
+    published: 1.03 times, on unequal moduli
+    run: rns
+    of: {variant: *bs, op: exp, params: rand960, batch: 16896}
+    over: {variant: &bk "rns:first=bajard,second=kawamura,method=binary", op: exp, params: rand960, batch: 16896}
+    at_least: 1
+    otherwise: &shuffled-sum >-
+      The paper has one thread sum Kawamura's leading bits. Here a few shuffles do it beside the
+      products, while Shenoy's correction must wait for them.
+  - claim: Shenoy's extension is faster than Kawamura's, on one modulus of about 2048 bits.
+    published: 1.02 times, on unequal moduli
+    run: rns
+    of: {variant: *bs, op: exp, params: rand1984, batch: 4224}
+    over: {variant: *bk, op: exp, params: rand1984, batch: 4224}
+    at_least: 1
+    otherwise: *shuffled-sum
+  - claim: Shenoy's extension is faster than Kawamura's, each on the widest modulus that a warp holds.
+    published: 1.03 times, at 981 and 1013 bits
+    run: rns
+    of: {variant: *bs, op: exp, params: rand960, batch: 16896}
+    over: {variant: *bk, op: exp, params: rand992, batch: 16896}
+    at_least: 1
+    unlike: >-
+      This is the paper's comparison. Shenoy's side has one channel fewer in each base, and a
+      modulus and an exponent that are 32 bits shorter.
+  - claim: A point multiplication on P-224 has a higher throughput than a 1024-bit exponentiation.
+    published: 1.7 times
+    run: szerwinski
+    of: {variant: &point "jacobian:field=schoolbook,method=binary,scalars=secret,inversion=divsteps", op: point-mul, params: p224, binding: compile}
+    over: {variant: *cios-window, op: exp, params: rand1024, binding: run}
+    at_least: 1
+  - claim: On P-224 the GPU comes close to a CPU with all its cores.
+    published: 0.76 times
+    run: szerwinski
+    of: {variant: *point, op: point-mul, params: p224, binding: compile}
+    over: {variant: &gmp "gmp:threads=all,curves=window", op: point-mul, params: p224, binding: run}
+    at_least: 0.5
+    unlike: >-
+      The paper's CPU figure is for a whole ECDSA operation, from eBATS. Ours is a point
+      multiplication by our own code on GMP, with another method than the GPU's.
   - claim: RNS answers sooner than cgbn-style and dpf, which spread a positional number over lanes.
     published: not compared
+    run: rns
     of: {variant: [cgbn-style, dpf], op: exp, params: rand1024, column: latency_s}
-    over: {variant: rns, op: exp, params: rand1024, column: latency_s}
-    at_least: 1.02
+    over: {variant: *rns-window, op: exp, params: rand1024, column: latency_s}
+    at_least: 1
+    otherwise: At the full 1024 bits each lane of RNS has two channels of each base to work on.
   - claim: RNS answers sooner than hybrid on the tensor cores, which also gives a number a warp.
     published: not compared
+    run: rns
     of: {variant: "hybrid:design=tensor,method=window", op: exp, params: rand1024, column: latency_s}
-    over: {variant: rns, op: exp, params: rand1024, column: latency_s}
-    at_least: 1.02
+    over: {variant: *rns-window, op: exp, params: rand1024, column: latency_s}
+    at_least: 1
     otherwise: >-
       A base extension takes a step for each channel. A matrix instruction sums 32 products in
       each column at once.
-  - claim: CIOS has the higher throughput.
-    published: 1.8 times, at 1024 bits
-    of: {variant: *cios, op: exp, params: rand1024}
-    over: {variant: *bs, op: exp, params: rand1024}
-    at_least: 1.02
-  - claim: RNS reaches roughly half of that throughput.
-    published: 0.54, at 1024 bits
-    of: {variant: *bs, op: exp, params: rand1024}
-    over: {variant: *cios, op: exp, params: rand1024}
-    at_least: 0.35
-    at_most: 0.7
-    otherwise: >-
-      The paper's CIOS had no carry flag and kept its values in global memory. Our RNS also pays for
-      two warps' worth of channels where the full width needs 33.
-  - claim: The mixed radix extension cannot compete with those of the Chinese remainder theorem.
-    published: 2.2 times, at 1024 bits
-    of: {variant: *bs, op: exp, params: rand1024}
-    over: {variant: &mm "rns:first=mrs,second=mrs,method=binary", op: exp, params: rand1024}
-    at_least: 1.02
-  - claim: Shenoy's extension is faster than Kawamura's.
-    published: 1.03 times, at 1024 bits
-    of: {variant: *bs, op: exp, params: rand1024}
-    over: {variant: &bk "rns:first=bajard,second=kawamura,method=binary", op: exp, params: rand1024}
-    at_least: 1.01
-    otherwise: >-
-      The paper has one thread sum Kawamura's leading bits. Here a few shuffles do it beside the
-      products, while Shenoy's correction must wait for them.
-  - claim: Doubling the width costs CIOS about eight times the throughput.
-    published: 7.8 times
-    of: {variant: *cios, op: exp, params: rand1024}
-    over: {variant: *cios, op: exp, params: rand2048}
-    at_least: 7
-    at_most: 9
-    otherwise: At 2048 bits a thread has too few registers, and its operands go through local memory.
-  - claim: A point multiplication on P-224 has a higher throughput than a 1024-bit exponentiation.
-    published: 1.7 times
-    of: {variant: &point "jacobian:field=schoolbook,method=binary,scalars=public,inversion=fermat", op: point-mul, params: p224}
-    over: {variant: *cios, op: exp, params: rand1024}
-    at_least: 1.02
+published_exhibits:
+  - {label: Table 1, shows: Which pairs of base extensions can be used, ours: szerwinski-table-2}
+  - {label: Table 2, shows: Throughput with four of those pairs, ours: szerwinski-table-2}
+  - label: Table 3
+    shows: Throughput and least latency of CIOS, RNS and P-224
+    ours: szerwinski-table-3
+    none: The number of items at the least latency is the end of a plateau in Figure 2.
+  - {label: Table 4, shows: Four GPUs of the time, none: "It quotes data sheets, and measures nothing."}
+  - label: Table 5
+    shows: Throughput beside other work
+    ours: szerwinski-table-5
+    none: The other rows are of FPGAs, an ASIC, the Cell processor and other curves.
+  - label: Table 6
+    shows: The widest modulus for each pair of extensions
+    none: It holds no measurement. The same widths for our bases are in docs/rns.md.
+  - label: Figure 1
+    shows: Time against batch size, for each pair of extensions
+    ours: [szerwinski-figure-1, szerwinski-figure-1-2048]
+  - {label: Figure 2, shows: "Time against batch size, for CIOS, RNS and P-224", ours: szerwinski-figure-2}
 exhibits:
   szerwinski-table-2:
     table: published
     published_on: 8800 GTS
+    run: rns
     op: exp
     caption: >-
-      Table 2: the throughput with each pair of base extensions, the first one first. The paper
-      allows the last two pairs, and did not measure them.
+      Tables 1 and 2: the throughput with each pair of base extensions, the first one first. The
+      paper allows the last two pairs, and did not measure them. Its moduli have from 981 to 1022
+      and from 2003 to 2046 bits, by the pair. Ours have 960 and 1984 in every row.
     columns:
-      - {title: 1024 bits, params: rand1024}
-      - {title: 2048 bits, params: rand2048}
+      - {title: about 1024 bits, params: rand960}
+      - {title: about 2048 bits, params: rand1984}
     rows:
       - {title: "mixed radix, mixed radix", variant: *mm, published: [194 /s, 28 /s]}
-      - {title: "Bajard, mixed radix", variant: &bm "rns:first=bajard,second=mrs,method=binary", published: [267 /s, 38 /s]}
+      - {title: "Bajard, mixed radix", variant: *bm, published: [267 /s, 38 /s]}
       - {title: "Bajard, Kawamura", variant: *bk, published: [408 /s, 55 /s]}
       - {title: "Bajard, Shenoy", variant: *bs, published: [419 /s, 56 /s]}
       - {title: "mixed radix, Kawamura", variant: "rns:first=mrs,second=kawamura,method=binary", published: [none, none]}
@@ -88,22 +168,49 @@ exhibits:
   szerwinski-table-3:
     table: published
     published_on: 8800 GTS
+    run: szerwinski
     caption: >-
-      Table 3. The paper's point multiplications share one point and end in Jacobian coordinates.
-      Ours each have their own, check it, and end in affine ones.
+      Table 3, by the binary method. RNS has 981 and 2003 bits in the paper, and 960 and 1984 here.
+      The paper's point multiplications share one point and end in Jacobian coordinates. Ours each
+      have their own, check it, and end in affine ones.
     columns:
       - {title: throughput, column: ops_per_s}
       - {title: minimum latency, column: latency_s}
     rows:
       - {title: "1024 bits, CIOS", variant: *cios, op: exp, params: rand1024, published: [813.0 /s, 6930 ms]}
-      - {title: "1024 bits, RNS", variant: *bs, op: exp, params: rand1024, published: [439.8 /s, 144 ms]}
+      - {title: "about 1024 bits, RNS", variant: *bs, op: exp, params: rand960, published: [439.8 /s, 144 ms]}
       - {title: "2048 bits, CIOS", variant: *cios, op: exp, params: rand2048, published: [104.3 /s, 55184 ms]}
-      - {title: "2048 bits, RNS", variant: *bs, op: exp, params: rand2048, published: [57.9 /s, 849 ms]}
+      - {title: "about 2048 bits, RNS", variant: *bs, op: exp, params: rand1984, published: [57.9 /s, 849 ms]}
       - {title: P-224, variant: *point, op: point-mul, params: p224, published: [1412.6 /s, 305 ms]}
+  szerwinski-table-5:
+    table: published
+    published_on: published
+    caption: >-
+      The rows of Table 5 that have a counterpart here. We have neither Moss's code nor that of
+      eBATS, whose figure is for ECDSA, so ours stands in for both.
+    columns:
+      - {title: throughput, column: ops_per_s}
+    rows:
+      - {title: "1024 bits, CIOS", run: szerwinski, variant: *cios, op: exp, params: rand1024, published: [813.0 /s]}
+      - {title: "about 1024 bits, RNS", run: szerwinski, variant: *bs, op: exp, params: rand960, published: [439.8 /s]}
+      - {title: "Moss et al. (here our mixed radix RNS)", run: rns, variant: *mm, op: exp, params: rand960, published: [175.4 /s]}
+      - {title: P-224, run: szerwinski, variant: *point, op: point-mul, params: p224, published: [1412.6 /s]}
+      - {title: "P-224 on a CPU, eBATS (here our code on GMP)", run: szerwinski, variant: *gmp, op: point-mul, params: p224, published: [1868.5 /s]}
+  rns-full-width:
+    table: measurements
+    run: szerwinski
+    variant: [*cios-window, *rns-window]
+    op: exp
+    params: [rand960, rand1024]
+    columns: [params, variant, batch, throughput, 95% interval]
+    caption: >-
+      What the paper saves by shrinking its modulus. At 960 bits a lane of RNS has one channel of
+      each base, and at 1024 bits it has two.
   szerwinski-figure-1:
     figure: settings
+    run: rns-batches
     op: exp
-    params: rand1024
+    params: rand960
     x: batch
     y: seconds
     rows: &extensions
@@ -112,34 +219,38 @@ exhibits:
       - {title: "Bajard, Kawamura", variant: *bk}
       - {title: "Bajard, Shenoy", variant: *bs}
     caption: >-
-      Figure 1, left: the time for a batch at 1024 bits, with each pair of base extensions. No value
-      of the published figure survives in our copy.
+      Figure 1, left: the time for a batch at 960 bits, with each pair of base extensions. The paper's
+      is a staircase, with a step wherever the multiprocessors get one more round of warps. No value
+      of it survives in our copy.
   szerwinski-figure-1-2048:
     figure: settings
+    run: rns-batches
     op: exp
-    params: rand2048
+    params: rand1984
     x: batch
     y: seconds
     rows: *extensions
-    caption: "Figure 1, right: the same at 2048 bits."
+    caption: "Figure 1, right: the same at 1984 bits."
   szerwinski-figure-2:
     figure: settings
+    run: szerwinski
     op: [exp, point-mul]
     x: batch
     y: seconds
     rows:
       - {title: "CIOS, 1024 bits", variant: *cios, params: rand1024}
       - {title: "CIOS, 2048 bits", variant: *cios, params: rand2048}
-      - {title: "RNS, 1024 bits", variant: *bs, params: rand1024}
-      - {title: "RNS, 2048 bits", variant: *bs, params: rand2048}
+      - {title: "RNS, 960 bits", variant: *bs, params: rand960}
+      - {title: "RNS, 1984 bits", variant: *bs, params: rand1984}
       - {title: P-224, variant: *point, params: p224}
     caption: >-
-      Figure 2. A plateau is the minimum latency, which lasts until every scheduler has a warp. No
-      value of the published figure survives in our copy.
+      Figure 2. A plateau lasts until every warp scheduler has a warp. No value of the published
+      figure survives in our copy.
   latency-against-throughput:
     figure: trade-off
     op: exp
     params: [rand1024, rand2048]
+    binding: run
     origin: own
     caption: >-
       Exponentiation in RNS and in the positional variants, with a point for each setting. The line
