@@ -235,6 +235,7 @@ exhibits:
     figure: settings
     run: szerwinski
     op: [exp, point-mul]
+    title: CIOS, RNS and P-224
     x: batch
     y: seconds
     rows:

@@ -248,6 +248,7 @@ exhibits:
     caption: >-
       The rows of Table 8 that have a counterpart here, with Version S from the text, on P-224. The
       first was measured on an 8800 GTS, and the next three on the GTX 285. The last is ours.
+      Our times in OpenCL include the copies to and from the GPU.
     run: antao
     op: point-mul
     params: p224

@@ -122,6 +122,8 @@ def test_each_extension_alone_at_the_ends_of_its_range(p, target):
     ("knobs", "modulus"),
     [
         pytest.param("first=bajard,second=shenoy", "rand2048", marks=pytest.mark.slow),
+        # Shenoy's channel is in the last lane, and none is spare.
+        pytest.param("first=bajard,second=shenoy", "rand960", marks=pytest.mark.slow),
         ("first=bajard,second=kawamura", hex(made_of_channels(32))),
         ("first=bajard,second=mrs,lanes=4", "p521"),
         ("first=mrs,second=shenoy", "p224"),
