@@ -72,7 +72,7 @@ def lone_points(data: Dataset, options: Options) -> Iterator[str]:
 
 _REMARKS: dict[str, Callable[[Dataset, Options], Iterable[str]]] = {
     **dict.fromkeys(("standings", "bars", "lines", "steps", "trade-off"), gaps),
-    **dict.fromkeys(("measurements", "best"), gaps),
+    **dict.fromkeys(("measurements", "best", "headlines", "sides", "gains"), gaps),
     "settings": lone_points,
     "gpus": across_gpus.notes,
 }

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from limbench.analysis.exhibits import notes, table_kinds
+from limbench.analysis.exhibits import headline_tables, notes, table_kinds
 from limbench.analysis.query.dataset import Dataset
 from limbench.analysis.query.plan import Exhibit, Options
 from limbench.analysis.query.selection import select
@@ -12,6 +12,10 @@ from limbench.analysis.tables.text import Table
 from limbench.harness.support import paths
 
 _KINDS: dict[str, Callable[[Dataset, Options], Table]] = {
+    "headlines": headline_tables.headlines,
+    "sides": headline_tables.sides,
+    "gains": headline_tables.gains,
+    "peer-wins": headline_tables.peer_wins,
     "ranking": table_kinds.ranking,
     "measurements": table_kinds.measurements,
     "best": table_kinds.best,

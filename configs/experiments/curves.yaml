@@ -1,7 +1,7 @@
 summary: Multiples of points, on each curve, over each field, and against the size of the batch.
 figures: [throughput]
 matrices:
-  # The headline. gECC needs a large batch: this one is 2^14 items for each of 132 multiprocessors.
+  # The headline. gECC needs a large batch: this one is 2^12 items for each of 528 schedulers.
   - variants: jacobian:field=hybrid
     peers: [gECC]
     ops: point-mul
@@ -14,7 +14,7 @@ matrices:
   - variants: &coordinates ["jacobian:field=special", "batch-affine:field=special"]
     ops: [point-mul, base-mul]
     params: sm2
-    batches: [1, 1024, 32768, 131072, 524288, 2162688]
+    batches: [1024, 8192, 32768, 131072, 524288, 2162688, 4194304]
   - {variants: *coordinates, ops: point-add, params: sm2}
   # The other fields.
   - variants:

@@ -3,7 +3,7 @@ figures: [throughput]
 matrices:
   # 256 bits, of no special form.
   - {variants: all, ops: &both [mul, sqr], params: rand256, figures: &timed [throughput, latency]}
-  - {variants: [], peers: [sppark, "gECC:method=cios", CGBN], ops: mul, params: rand256, figures: *timed}
+  - {variants: [], peers: [sppark, gECC, CGBN], ops: mul, params: rand256, figures: *timed}
   - {variants: hybrid, ops: mul, params: rand256, bindings: run}
   - {variants: sos, ops: [add, sub, inv], params: rand256}
   # Primes with a shape. Those left out have no reduction of their own for SM2.

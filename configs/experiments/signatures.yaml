@@ -1,9 +1,8 @@
 summary: Signing, verifying and recovering keys. On SM2, each step from gECC's method to our fastest.
 figures: [throughput]
-openssl: true
 matrices:
-  # The headlines: ours by gECC's method, and our fastest. The batch is 2^14 items for each of 132
-  # multiprocessors.
+  # The headlines: ours by gECC's method, and our fastest. The batch is one of the paper's: 2^12
+  # items for each of 528 schedulers.
   - variants: batch-affine:field=sos,field.reduction=sm2,method=binary,table=1,fusion=steps,layout=columns,cache=persistent
     peers: [gECC]
     ops: [sm2-sign, sm2-verify]
@@ -25,9 +24,11 @@ matrices:
     ops: sm2-verify
     params: sm2
     batches: *large
-  - {variants: "jacobian:field=hybrid", ops: ecdsa-sign, params: p256}
-  - {variants: "jacobian:field=hybrid,table=16", ops: ecdsa-verify, params: p256}
+  # We have no GPU peer for P-256, so the CPU's best-known library stands there.
+  - {variants: "jacobian:field=hybrid", peers: [openssl], ops: ecdsa-sign, params: p256}
+  - {variants: "jacobian:field=hybrid,table=16", peers: [openssl], ops: ecdsa-verify, params: p256}
   - {variants: "jacobian:field=hybrid,method=eisenstein,table=16", peers: [UltrafastSecp256k1], ops: ecdsa-verify, params: secp256k1}
   # A point given by its x alone.
   - {variants: "jacobian:field=hybrid", ops: [ecdsa-recover, schnorr-verify, decompress], params: secp256k1}
   - {variants: ["jacobian:field=hybrid,method=glv", gmp], ops: ecdsa-recover, params: secp256k1}
+  - {variants: [], peers: [UltrafastSecp256k1], ops: [ecdsa-recover, schnorr-verify], params: secp256k1}

@@ -6,6 +6,7 @@ text: >-
 claims:
   - claim: Where a = 0, Eisenstein digits recover keys faster than signed windows on GLV's two halves.
     published: not published; this project's own
+    run: signatures
     of: {variant: "jacobian:method=eisenstein", op: ecdsa-recover, params: secp256k1}
     over: {variant: "jacobian:method=glv", op: ecdsa-recover, params: secp256k1}
     at_least: 1.05
@@ -13,8 +14,9 @@ claims:
 exhibits:
   recovery-operations:
     table: measurements
-    variant: [jacobian, gmp]
+    run: signatures
+    variant: [jacobian, gmp, UltrafastSecp256k1]
     op: [ecdsa-recover, schnorr-verify, decompress, ecdsa-verify]
-    params: [secp256k1, p224]
+    params: secp256k1
     columns: [variant, op, params, batch, throughput, 95% interval, table, limited by, reached, flags]
     caption: The operations on a point's x, beside ECDSA verification, which is given the whole key.

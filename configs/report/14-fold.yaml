@@ -11,7 +11,7 @@ claims:
     over: {variant: paired, op: mul, params: rand1024}
     at_least: 1.5
     otherwise: This GPU's tensor cores are slow beside its integer multiplier.
-  - claim: A square gains more, since the reduction was more of its work.
+  - claim: Its square beats it by four fifths, since the reduction was more of a square's work.
     published: not published; this project's own
     of: {variant: "hybrid:design=fold", op: sqr, params: rand1024}
     over: {variant: paired, op: sqr, params: rand1024}
@@ -23,6 +23,12 @@ claims:
     over: {variant: paired, op: sqr, params: rand256}
     at_least: 1.05
     otherwise: Moving the bytes costs what the reduction did.
+  - claim: The product of 256 bits gains nothing.
+    published: not published; this project's own
+    of: {variant: fold, op: mul, params: rand256}
+    over: {variant: paired, op: mul, params: rand256}
+    at_most: 1
+    otherwise: This GPU's FP64 pipe is slow beside its tensor cores.
   - claim: At 2048 bits it beats three whole products on the tensor cores by half.
     published: not published; this project's own
     of: {variant: "hybrid:design=fold", op: mul, params: rand2048}
@@ -44,16 +50,18 @@ claims:
 exhibits:
   fold-products:
     table: measurements
+    run: [field, widths]
     variant: ["hybrid:design=fold", fold, paired, tensor, sppark, CGBN]
     op: [mul, sqr]
-    params: [rand256, rand384, rand512, rand1024, rand1536, rand2048]
+    params: [rand256, rand384, rand512, rand1024, rand2048]
     columns: [variant, op, params, binding, throughput, 95% interval, per joule, instructions, limited by, reached, predicted]
     caption: The fold's products and squares, the designs that it displaces, and the peers.
   fold-algorithms:
     table: measurements
-    variant: ["hybrid:design=fold", paired, tensor, CGBN, "edwards-ecm:field=fold", "edwards-ecm:field=sos,schedule=extended", "edwards-ecm:field=cgbn-style"]
+    run: [exp, ecm-widths]
+    variant: ["hybrid:design=fold", paired, tensor, CGBN, "edwards-ecm:field=fold", "edwards-ecm:field=sos"]
     op: [exp, ecm]
-    params: [rand512, rand1024, rand2048, ecm256, ecm384, ecm512, ecm1024]
+    params: [rand1024, rand2048, ecm512]
     binding: run
-    columns: [variant, op, params, throughput, 95% interval, per joule, constant time, limited by, reached]
+    columns: [variant, op, params, throughput, 95% interval, constant time, limited by, reached]
     caption: Powers and ECM with one modulus for all items.

@@ -13,19 +13,22 @@ exhibits:
     figure: lines
     op: mul
     params: *widths
+    variant: [sos, dpf, cgbn-style, hybrid, rns, gmp]
     y: latency_s
-    origin: own
-    caption: The latency of one product, each variant in its quickest setting.
+    caption: >-
+      The latency of one product, each variant in its quickest setting. hybrid is set for throughput,
+      and gives a number a whole warp only at the greatest widths.
   exp-by-variant:
     figure: bars
     op: exp
     params: rand2048
     binding: item
     caption: >-
-      Exponentiation, with a modulus and a full-length exponent for each item. The methods "public"
-      and "powm" are not constant-time.
+      Exponentiation, with a modulus and a full-length exponent for each item. The method "public"
+      and CGBN are not constant-time.
   exp-by-width:
     figure: lines
+    variant: [hybrid, dpf, gmp, CGBN]
     op: exp
     binding: item
     caption: The same against width, each variant in its fastest setting, constant-time or not.

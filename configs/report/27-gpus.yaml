@@ -1,7 +1,7 @@
 title: Across GPUs
 text: >-
   This section alone draws on every GPU that has stored runs. Its rows come from different runs and
-  machines, so a ratio here also holds the difference in clocks, drivers and compilers.
+  machines, which also differ in clocks, drivers and compilers, so it gives no ratios.
 exhibits:
   across-gpus:
     figure: gpus

@@ -25,8 +25,8 @@ exhibits:
     columns: [variant, wins_from]
     caption: Four sizes of batch, the library for each, and the size from which limbench is the faster.
 claims:
-  - claim: Signatures on a GPU speed a whole blockchain node up. Here go-ethereum imports transfers, 100,000 at a time.
-    published: 1.56 times, in FISCO-BCOS
+  - claim: Recovering senders on the GPU speeds go-ethereum's import of transfers up by a quarter, 100,000 at a time.
+    published: not measured; the paper's node is FISCO-BCOS, so this is no retest of its gain
     of: {task: import of a batch, batch: 100000, way: limbench}
     over: {task: import of a batch, batch: 100000, way: go-ethereum}
     at_least: 1.25

@@ -6,12 +6,14 @@ text: >-
 claims:
   - claim: For 200 signatures, four warps to each recover the keys at least five times as fast as one thread.
     published: not published; this project's own
+    run: latency
     of: {variant: right-to-left, op: ecdsa-recover, params: secp256k1, batch: 200}
     over: {variant: jacobian, op: ecdsa-recover, params: secp256k1, batch: 200}
     at_least: 5
     otherwise: The GPU has too few multiprocessors to hold 200 blocks with time to spare.
   - claim: For 100,000 signatures, one thread to each is at least twice as fast as four warps.
     published: not published; this project's own
+    run: latency
     of: {variant: jacobian, op: ecdsa-recover, params: secp256k1, batch: 100000}
     over: {variant: right-to-left, op: ecdsa-recover, params: secp256k1, batch: 100000}
     at_least: 2
@@ -19,6 +21,7 @@ claims:
 exhibits:
   recovery-crossover:
     figure: lines
+    run: latency
     variant: [right-to-left, jacobian]
     op: ecdsa-recover
     params: secp256k1
@@ -28,6 +31,7 @@ exhibits:
     caption: The time to recover a batch of keys on secp256k1, with the signatures on the GPU.
   few-signatures:
     table: measurements
+    run: latency
     variant: [right-to-left, jacobian]
     op: [ecdsa-recover, ecdsa-verify, schnorr-verify]
     params: secp256k1

@@ -39,6 +39,7 @@ claims:
 exhibits:
   ecm-stages:
     table: measurements
+    run: ecm-widths
     variant: ["edwards-ecm:field=fold", "edwards-ecm:field=tensor"]
     op: [ecm-curves, ecm, ecm-stage2]
     params: [ecm512, ecm1024, ecm2048, ecm4096]

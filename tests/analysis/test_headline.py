@@ -1,14 +1,16 @@
-"""Sustained load, the IMAD wall, and the report's opening figure."""
+"""Sustained load, the IMAD wall, and the headlines."""
 
 import pytest
 
 from helpers import PLAIN_C, SMALL_PRIME, limbench, rows_of
-from limbench.analysis.exhibits import standings, table_kinds
+from limbench.analysis.exhibits import standings
+from limbench.analysis.exhibits.tables import table_of
 from limbench.analysis.models import roofline
 from limbench.analysis.query import plan
 from limbench.analysis.query.dataset import Dataset
 from limbench.analysis.runs import stored
-from limbench.analysis.tables import sustained
+from limbench.analysis.runs.staleness import Sources
+from limbench.analysis.tables import sustained, units
 from limbench.harness import store
 from limbench.harness.build.recipes import HOST, recipe_for
 from limbench.harness.catalog.measures import Metric
@@ -67,42 +69,128 @@ def test_the_wall_counts_word_products(op, modulus, products):
     assert roofline.word_products(op, named.resolve(modulus).p) == products
 
 
-def test_the_opening_figure_sets_ours_against_the_peer_of_the_same_run(tmp_path, field):
-    own = next(
+@pytest.fixture
+def seal(tmp_path, field, monkeypatch):
+    """Stores one heat. A side is a name, a rate and other columns; peers are in capitals."""
+    monkeypatch.setattr(Sources, "is_stale", lambda *_: False)
+    like = next(
         row
         for row in field.table("measurements.csv").to_dict("records")
         if (row["op"], row["params"], row["origin"], row["device"])
         == ("mul", "rand256", "own", "gpu")
     )
+    like |= {"heat": 0, **dict.fromkeys(("latency_s", "end_to_end_ops_per_s", "ops_per_joule"))}
 
-    def seal(day, *changes):
-        rows = [{**own, **change} for change in changes]
-        files = {"measurements.csv": store.csv_text(rows), "pipes.csv": field.text("pipes.csv")}
+    def rounds(row):
+        rates = {"throughput": row["ops_per_s"], "end-to-end": row["end_to_end_ops_per_s"]}
+        return [
+            {name: row[name] for name in (*store.KEY, "batch")}
+            | {"figure": figure, "chain": 1, "round": n, "seconds": row["batch"] / rate * noise}
+            for figure, rate in rates.items()
+            for n, noise in enumerate([0.99, 0.995, 1, 1, 1, 1.005, 1.01])
+            if rate
+        ]
+
+    def seal(day, *sides):
+        rows = [
+            like
+            | {"variant": name, "origin": "peer" if name.isupper() else "own"}
+            | dict.fromkeys(("ops_per_s", "ci_low", "ci_high"), rate)
+            | dict(*more)
+            for name, rate, *more in sides
+        ]
+        files = {
+            "measurements.csv": store.csv_text(rows),
+            "samples.csv": store.csv_text([sample for row in rows for sample in rounds(row)]),
+            "pipes.csv": field.text("pipes.csv"),
+        }
         store.seal(tmp_path / "gpu" / day, {**field.manifest, "created": day}, files)
+        return Dataset(tmp_path)
 
-    def peer(name, rate):
-        return {"variant": name, "origin": "peer", "ops_per_s": rate}
+    return seal
 
-    seal("1", {"ops_per_s": 99}, peer("earlier", 98))
-    leaky = {"ops_per_s": 90, "constant_time": False, "batch": 1}
-    seal("2", {"ops_per_s": 50}, leaky, peer("slow", 10), peer("fast", 40))
-    seal("3", {"ops_per_s": 70})
-    exhibit = plan.exhibits()[0]
-    drawn, shown = standings.figure(Dataset(tmp_path), exhibit.options)
+
+def exhibit_named(name):
+    return next(each for each in plan.exhibits() if each.name == name)
+
+
+def lines_of(data, tmp_path, keys):
+    file = tmp_path / "section.yaml"
+    file.write_text(f"title: T\nexhibits:\n  t: {{caption: C, op: mul, params: rand256, {keys}}}\n")
+    table = table_of(plan.section(file).exhibits[0], data)
+    return [dict(zip(table.header, row, strict=True)) for row in table.rows]
+
+
+def test_the_opening_figure_sets_ours_against_the_peer_that_it_met(seal, field):
+    seal("1", ("sos", 99), ("FAST", 98))
+    seal("2", ("sos", 50), ("leaky", 90, {"constant_time": False}), ("SLOW", 10), ("FAST", 40))
+    data = seal("3", ("sos", 70))
+    drawn, shown = standings.figure(data, exhibit_named("standings").options)
     assert drawn is not None
-    assert list(shown["variant"]) == [own["variant"], "fast"]
+    assert list(shown["variant"]) == ["sos", "FAST"]
     assert list(shown["ops_per_s"]) == [50, 40]
-    clocks = own["sm_clock_mhz"] * 1e6 * field.manifest["multiprocessors"]
+    assert shown["lead_low"][0] < shown["lead"][0] == pytest.approx(1.25)
+    clocks = data.history[0]["sm_clock_mhz"] * 1e6 * field.manifest["multiprocessors"]
     assert shown["wall_ops_per_s"][0] == pytest.approx(field.rates["IMAD.WIDE"] * clocks / 132)
 
 
-def test_the_ranking_hides_neither_a_constant_time_row_nor_a_faster_one():
-    def row(run, speed, constant_time):
-        return {"run": run, "ops_per_s": speed, "constant_time": constant_time}
+def test_a_headline_has_what_each_side_costs(seal, tmp_path):
+    ours = {"ops_per_joule": 1e8, "end_to_end_ops_per_s": 5e6, "table_bytes": 2**18}
+    theirs = {"ops_per_joule": 2e8, "constant_time": False, "verified": False}
+    data = seal("1", ("sos", 6e10, ours), ("PEER", 3e10, theirs))
+    (line,) = lines_of(data, tmp_path, "table: headlines, rows: [{title: product}]")
+    assert line.pop("ours / peer").startswith("2.00 (1.9")
+    assert line == {
+        "work": "product",
+        "ours": "60.0 G/s",
+        "best peer": "30.0 G/s, PEER*",
+        "energy an operation": "10.0 nJ vs 5.00 nJ",
+        "from host memory": f"5.00 M/s vs {units.ABSENT}",
+        "constant time": "yes vs no",
+        "our table": "262 kB",
+    }
+    sides = lines_of(data, tmp_path, "table: sides, rows: [{title: product}]")
+    assert [(each["table"], "unverified" in each["flags"]) for each in sides] == [
+        ("262 kB", False),
+        (units.ABSENT, True),
+    ]
 
-    alone, public, secret = row("alone", 120, False), row("met", 110, False), row("met", 100, True)
-    level, slower = row("alone", 101, True), row("met", 90, True)
-    rows = [alone, public, level, secret, slower]
-    assert table_kinds._leaders(rows, {"met"}) == [alone, public, secret]
-    assert table_kinds._leaders(rows, set()) == [alone, level]
-    assert table_kinds._leaders([], {"met"}) == []
+
+def test_a_weak_peer_does_not_stand_in_for_a_strong_one_of_another_run(seal, tmp_path):
+    seal("1", ("STRONG", 80))
+    data = seal("2", ("sos", 50), ("WEAK", 10))
+    (line,) = lines_of(data, tmp_path, "table: headlines, rows: [{title: product}]")
+    assert (line["best peer"], line["ours / peer"]) == ("80.0 /s, STRONG", units.NO_RATIO)
+
+
+def test_a_headline_names_the_peer_that_it_lacks(seal, tmp_path):
+    (line,) = lines_of(seal("1", ("sos", 50)), tmp_path, "table: headlines, rows: [{title: p}]")
+    assert "sppark" in line["best peer"]
+    assert line["ours / peer"] == units.ABSENT
+
+
+def test_each_step_is_set_against_the_last_and_the_first(seal, tmp_path):
+    data = seal("1", ("PEER", 10), ("method", 12), ("table", 96))
+    rows = ", ".join(f"{{title: {name}, variant: {name}}}" for name in ("PEER", "method", "table"))
+    lines = lines_of(data, tmp_path, f"table: gains, rows: [{rows}]")
+    assert [line["over the step before"][:4] for line in lines] == [units.ABSENT, "1.20", "8.00"]
+    assert [line["over the first"][:4] for line in lines] == [units.ABSENT, "1.20", "9.60"]
+
+
+def test_a_peer_wins_in_any_figure_but_not_by_noise(seal, tmp_path):
+    data = seal("1", ("hybrid", 100), ("PEER", 100.1))
+    assert list(lines_of(data, tmp_path, "table: peer-wins")[0]) == ["where a peer wins"]
+    data = seal(
+        "2",
+        ("hybrid", 100, {"ops_per_joule": 1e8, "end_to_end_ops_per_s": 10}),
+        ("sos", 60, {"ops_per_joule": 2.5e8}),
+        ("PEER", 70, {"ops_per_joule": 2e8, "end_to_end_ops_per_s": 9}),
+        ("SLOW", 20, {"end_to_end_ops_per_s": 20}),
+    )
+    host, energy = lines_of(data, tmp_path, "table: peer-wins")
+    assert (host["peer"], host["ours / peer"][:5]) == ("20.0 /s, SLOW", "0.500")
+    assert [energy[name] for name in ("our fastest", "peer", "our best at it")] == [
+        "10.0 nJ, hybrid",
+        "5.00 nJ, PEER",
+        "4.00 nJ, sos",
+    ]
