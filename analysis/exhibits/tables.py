@@ -7,7 +7,7 @@ from limbench.analysis.exhibits import headline_tables, notes, table_kinds
 from limbench.analysis.query.dataset import Dataset
 from limbench.analysis.query.plan import Exhibit, Options
 from limbench.analysis.query.selection import select
-from limbench.analysis.tables import blocks, speeds, sustained, tasks, units
+from limbench.analysis.tables import blocks, constant_time, speeds, sustained, tasks, units
 from limbench.analysis.tables.text import Table
 from limbench.harness.support import paths
 
@@ -25,6 +25,9 @@ _KINDS: dict[str, Callable[[Dataset, Options], Table]] = {
     "published": table_kinds.published,
     "blocks": lambda data, options: blocks.table_of(select(data.blocks, options)),
     "sustained": lambda data, options: sustained.table_of(select(data.sustained, options)),
+    "constant-time": lambda data, options: constant_time.table_of(
+        select(data.constant_time, options)
+    ),
     "tasks": lambda data, options: tasks.table_of(
         select(data.tasks, options), options["columns"].texts() if "columns" in options else ()
     ),

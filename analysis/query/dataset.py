@@ -30,7 +30,7 @@ from limbench.analysis.runs.stored import (
     newest_rows,
     standing,
 )
-from limbench.analysis.tables import blocks, speeds, sustained, tasks, units
+from limbench.analysis.tables import blocks, constant_time, speeds, sustained, tasks, units
 from limbench.harness.store import NO_GPU, Record
 from limbench.harness.store.hardware import parse_mix
 from limbench.harness.support.errors import one_of
@@ -109,6 +109,7 @@ class Dataset:
         self._all_tasks = standing(self.runs, sources, tasks.rows_of)
         self.tasks = tasks.newest_among(self._all_tasks)
         self.sustained = sustained.newest(self.runs, sources)
+        self.constant_time = constant_time.newest(self.runs, sources)
 
     @property
     def device(self) -> str:

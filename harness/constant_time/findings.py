@@ -1,4 +1,4 @@
-"""What was counted for each batch of scalars, and what follows from it."""
+"""What was counted for each batch of secrets, and what follows from it."""
 
 from dataclasses import dataclass
 
@@ -35,10 +35,22 @@ class Finding:
     def passed(self) -> bool:
         return not self.leaking and not self.unsteady
 
+    @property
+    def verdict(self) -> str:
+        return "differ" if self.leaking else "undecided" if self.unsteady else "equal"
+
+    @property
+    def claimed(self) -> bool:
+        return self.cell.configuration.constant_time(self.cell.problem.op.name)
+
+    @property
+    def as_claimed(self) -> bool:
+        """A cell that claims nothing is a control, and shows that the test can see a leak."""
+        return self.passed if self.claimed else bool(self.leaking)
+
     def __str__(self) -> str:
-        claimed = self.cell.configuration.constant_time(self.cell.problem.op.name)
         if self.leaking:
-            claim = "against its manifest" if claimed else "as its manifest allows"
+            claim = "against its manifest" if self.claimed else "as its manifest allows"
             near = f"\n  first near {self.place}" if self.place else ""
             return f"{self.cell}: depends on the scalars, {claim}: {', '.join(self.leaking)}{near}"
         if self.unsteady:

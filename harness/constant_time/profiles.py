@@ -1,16 +1,20 @@
 """On the GPU: executed instructions and memory transactions, by Nsight Compute."""
 
-import itertools
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
+from limbench.harness.abi import Launch
+from limbench.harness.build.libraries import build
 from limbench.harness.build.recipes import recipe_for
 from limbench.harness.catalog.cells import Cell
 from limbench.harness.constant_time.findings import Counts, Finding
 from limbench.harness.constant_time.scalars import probes
+from limbench.harness.device import gpu
+from limbench.harness.device.gpu import Gpu
 from limbench.harness.measure import counters
 from limbench.harness.support import paths
 from limbench.harness.support.errors import UsageError, VariantError
-from limbench.harness.support.progress import bar
+from limbench.harness.support.progress import bar, in_parallel, say
 from limbench.harness.worker.process import Worker
 from limbench.harness.worker.session import Session
 
@@ -34,47 +38,62 @@ METRICS = {
 }
 
 
-def examine(cells: Sequence[Cell], arch: str, time_limit: float) -> list[Finding]:
+def build_all(cells: Sequence[Cell], arch: str, jobs: int | None = None) -> None:
+    in_parallel("Building", build, dict.fromkeys(recipe_for(cell, arch) for cell in cells), jobs)
+
+
+def examine(cells: Sequence[Cell], device: Gpu, time_limit: float) -> list[Finding]:
+    """A launch is counted as a whole if it can be, which is many times quicker."""
+    with gpu.reserved(device, alone=True):
+        try:
+            return _examine(cells, device.arch, time_limit, whole=True)
+        except UsageError as error:
+            if str(error) in (counters.MISSING, counters.FORBIDDEN):
+                raise
+            say(f"{error}. Trying again, kernel by kernel.")
+            return _examine(cells, device.arch, time_limit, whole=False)
+
+
+def _examine(cells: Sequence[Cell], arch: str, time_limit: float, *, whole: bool) -> list[Finding]:
     """The cells share a process, since the profiler takes seconds to start."""
-    batches = [probes(cell.problem, _ITEMS) for cell in cells]
+    batches = {cell: probes(cell.problem, _ITEMS) for cell in cells}
     with paths.scratch() as work:
         log, failure, results = work / "counters.csv", "", []
-        under = counters.command([m for group in METRICS.values() for m in group], log)
+        under = counters.command(chain(*METRICS.values()), log, whole=whole)
         try:
             with (
                 Worker(recipe_for(cells[0], arch), time_limit, under) as worker,
-                bar("Reading counters", len(cells)) as advance,
+                bar("Reading counters", len(batches)) as advance,
             ):
-                for cell, own in zip(cells, batches, strict=True):
+                for cell, own in batches.items():
                     worker.load(recipe_for(cell, arch))
                     request = cell.problem.request(_ITEMS)
-                    results += worker.call(Session.profile, request, [each.items for each in own])
+                    launches = [(probe.items, Launch(probe.steps)) for probe in own]
+                    results += worker.call(Session.profile, request, launches)
                     advance(1)
                 worker.finish()
         except VariantError as error:
             failure = f"Nsight Compute failed: {error}"
-        launches = by_launch(log.read_text(errors="replace") if log.exists() else "", failure)
+        counted = by_launch(log.read_text(errors="replace") if log.exists() else "", failure)
 
-    counters.require_told_apart(len(launches), len(results))
-    for probe, got in zip(itertools.chain(*batches), results, strict=True):
+    counters.require_told_apart(len(counted), len(results))
+    for probe, got in zip(chain(*batches.values()), results, strict=True):
         probe.require(got)
-    counts = iter(launches)
+    counts = iter(counted)
     return [
-        Finding(cell, {probe.name: next(counts) for probe in own})
-        for cell, own in zip(cells, batches, strict=True)
+        Finding(cell, {probe.name: next(counts) for probe in own}) for cell, own in batches.items()
     ]
 
 
 def by_launch(log: str, failure: str = "") -> list[Counts]:
     """The sums over each launch's kernels."""
-    launches: list[Counts] = []
-    for kernels in counters.launches_in(log, failure):
-        sums = {
+    return [
+        {
             name: sum(_count(kernel, metric) for kernel in kernels for metric in metrics)
             for name, metrics in METRICS.items()
         }
-        launches.append({"kernels": len(kernels), **sums})
-    return launches
+        for kernels in counters.launches_in(log, failure)
+    ]
 
 
 def _count(kernel: Mapping[str, str], metric: str) -> int:

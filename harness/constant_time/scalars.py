@@ -1,20 +1,27 @@
-"""Batches that differ in their secret scalars or powers, and in nothing else."""
+"""Batches that differ in their secret operands, and in nothing else."""
 
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from limbench.harness.abi import Items, from_words
-from limbench.harness.operations.cases import Row, pack
+from limbench.harness.abi import Items
+from limbench.harness.operations.cases import Row, pack, unpack
 from limbench.harness.operations.curves import curve_supply
-from limbench.harness.operations.curves.params import curve_of
+from limbench.harness.operations.curves.params import CurveParams
 from limbench.harness.operations.problems import Problem
 
-OPERATIONS = ("exp", "point-mul", "base-mul", "ecdh", "ecdsa-sign", "sm2-sign")
+SECRETS = {
+    **dict.fromkeys(("add", "sub", "mul", "sqr", "inv"), ("a", "b")),
+    "exp": ("a", "e", "m"),
+    **dict.fromkeys(("point-mul", "base-mul", "ecdh", "ecdsa-sign", "sm2-sign"), ("d", "k")),
+}
+"""The operations that can be tested, and the columns that each may have and must hide."""
 REFERENCE, CONTROL = "random", "random again"
 """Two batches of the same items. A count that differs between them can show nothing."""
 
 _CHECKED = 4
+_CHAIN = 5
+"""It reaches every copy of the step in an unrolled loop."""
 
 
 @dataclass(frozen=True)
@@ -27,41 +34,46 @@ class Probe:
     def items(self) -> Items:
         return pack(self.rows, list(self.problem.columns.values()))
 
+    @property
+    def steps(self) -> int:
+        """An inversion's chain would end early at 0, which only an item's status may show."""
+        return _CHAIN if self.problem.op.chained and self.problem.op.name != "inv" else 1
+
     def require(self, results: Items) -> None:
         """A kernel that computed nothing would leak nothing, so its results must be right."""
-        first = self.problem.cases(self.rows[:_CHECKED])
-        first.require(results.at(slice(_CHECKED)), f"the batch of scalars '{self.name}'")
+        first = self.problem.cases(self.rows[:_CHECKED], self.steps)
+        first.require(results.at(slice(_CHECKED)), f"the batch of secrets '{self.name}'")
 
 
 def probes(problem: Problem, count: int) -> list[Probe]:
     """The reference comes first. What is public differs between items, not between batches."""
-    op, words = problem.op, problem.params.words
-    is_power = op.name == "exp"
-    n = problem.params.p if is_power else curve_of(problem.params).n
+    params = problem.params
+    n = params.curve.n if isinstance(params, CurveParams) else params.p
     rng, top = random.Random(count), 1 << n.bit_length() - 1
+    if problem.op.points:
+        ordinary = filter(None, unpack(curve_supply.supply(problem, count)[0].items(count)))
+    else:
+        ordinary = (tuple(rng.randrange(1, n) for _ in problem.columns) for _ in range(count))
+    rows = [dict(zip(problem.columns, row, strict=True)) for row in ordinary]
 
-    def drawn() -> list[int]:
-        return [rng.randrange(1, n) for _ in range(count)]
+    def operand(column: str, value: int) -> int:
+        """A modulus of an item's own is odd and of full length, which is no secret."""
+        value %= 1 << 32 * problem.columns[column]
+        return value | top | 1 if column == "m" else value
 
-    columns = {name: drawn() for name in problem.columns}
-    if "m" in columns:
-        columns["m"] = [m | top | 1 for m in columns["m"]]
-    if op.points:
-        *_, columns["x"], columns["y"] = map(
-            from_words, curve_supply.supply(problem, count)[0].items(count).columns
-        )
-    secret = ("a", "e") if is_power else ("d", "k")
-
-    def probe(name: str, scalars: Sequence[int] = ()) -> Probe:
-        repeated = (list(scalars) * count)[:count]
+    def probe(name: str, values: Sequence[int] = ()) -> Probe:
+        secrets = SECRETS[problem.op.name] if values else ()
         chosen = [
-            repeated if scalars and column in secret else values
-            for column, values in columns.items()
+            tuple(
+                operand(column, values[i % len(values)] if column in secrets else value)
+                for column, value in row.items()
+            )
+            for i, row in enumerate(rows)
         ]
-        return Probe(name, problem, list(zip(*chosen, strict=True)))
+        return Probe(name, problem, chosen)
 
     # At these a window's last addition meets infinity, or its own operand, or a key is refused.
-    exceptional = [0, n - 2, 2, n, n - top, (1 << 32 * words) - 1, 6, n - 30, n + 1]
+    exceptional = [0, n - 2, 2, n, n - top, -1, 6, n - 30, n + 1]
     return [
         probe(REFERENCE),
         probe(CONTROL),
@@ -69,5 +81,5 @@ def probes(problem: Problem, count: int) -> list[Probe]:
         probe("all n - 1", [n - 1]),
         probe("all sparse", [top >> 1]),
         probe("all dense", [top - 1]),
-        probe("exceptional", [k % (1 << 32 * words) for k in exceptional]),
+        probe("exceptional", exceptional),
     ]

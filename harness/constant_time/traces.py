@@ -12,12 +12,15 @@ from limbench.harness.build.recipes import HOST, KEEP_LINES, Recipe, recipe_for
 from limbench.harness.catalog.cells import Cell
 from limbench.harness.constant_time.findings import Counts, Finding
 from limbench.harness.constant_time.scalars import probes
+from limbench.harness.operations.exp.family import with_exponents
 from limbench.harness.support import paths
 from limbench.harness.worker.process import Worker
 from limbench.harness.worker.session import Session
 
 _ITEMS = 4
-_ONE_WARP = Launch(block_threads=32)
+_WARP = 32
+_NARROW_WORDS, _EXPONENT_WORDS = 8, 1
+"""Modulo a wider number the exponent is this short. Each of its windows runs the same code."""
 _FLAGS = (
     # Inlining makes it quick enough. A conditional's work must stay in a block of its own.
     *("-O1", "-fno-ssa-phiopt", KEEP_LINES),
@@ -43,12 +46,15 @@ def recipe_of(cell: Cell) -> Recipe:
 
 
 def examine(cell: Cell, time_limit: float) -> Finding:
-    recipe, batches = recipe_of(cell), probes(cell.problem, _ITEMS)
-    launches = [(probe.items, _ONE_WARP) for probe in [batches[0], *batches]]
+    problem = cell.problem
+    if problem.op.name == "exp" and problem.params.words > _NARROW_WORDS:
+        problem = with_exponents(problem, _EXPONENT_WORDS)
+    recipe, batches = recipe_of(cell), probes(problem, _ITEMS)
+    launches = [(probe.items, Launch(probe.steps, _WARP)) for probe in [batches[0], *batches]]
     with paths.scratch() as work:
         log = work / "trace"
         with Worker(recipe, time_limit, ["env", f"LIMBENCH_TRACE={log}"]) as worker:
-            _, *results = worker.call(Session.compute, cell.problem.request(_ITEMS), launches)
+            _, *results = worker.call(Session.compute, problem.request(_ITEMS), launches)
         records = [list(map(int, line.split())) for line in log.read_text().splitlines()]
     for probe, got in zip(batches, results, strict=True):
         probe.require(got)

@@ -8,6 +8,9 @@ DEFAULT_ARCH = "sm_90"
 SUSTAINED = "sustained.csv"
 """The file of the sensors' readings under a sustained load."""
 
+CONSTANT_TIME = "constant-time.csv"
+"""The file of the counts for each batch of secrets."""
+
 
 def warps_that_fit(registers: int) -> int:
     """Each of four schedulers has 16,384 registers, and hands them out in eights."""

@@ -8,8 +8,8 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from multiprocessing.connection import Connection
@@ -54,7 +54,6 @@ class Session:
         self._jobs: dict[int, _Loaded] = {}
         self._opened = 0
         self._engine: Engine | None = None
-        self._profiled: list[abi.Job] = []
 
     def ready(self) -> None:
         """Answers once Python has started, which is not the variant's time."""
@@ -105,27 +104,30 @@ class Session:
                 results.append(_inspected(job, job.download()))
         return results
 
-    def profile(self, request: Request, batches: Sequence[Items]) -> list[Items]:
-        """The results of each batch. Its job stays open, so that no other has the same stream."""
-        jobs = [abi.Job(self._library, request) for _ in batches]
-        self._profiled += jobs
-        for job, items in zip(jobs, batches, strict=True):
-            job.upload(items)
+    def profile(self, request: Request, batches: Sequence[tuple[Items, Launch]]) -> list[Items]:
+        """As `compute`, with each launch shown to the profiler. One that it does not see comes
+        first, so that none of the others is a library's first."""
+        self.compute(request, batches[:1])
         results = []
-        with profiled():
-            for job in jobs:
-                job.launch(Launch())
+        for items, launch in batches:
+            with self._profiled(request, items, launch) as job:
                 results.append(job.download())
         return results
 
     def profile_load(self, request: Request, load: Load, launch: Launch) -> None:
-        """One launch, on a stream that no other job has had."""
+        with self._profiled(request, load.items(), launch):
+            pass
+
+    @contextmanager
+    def _profiled(self, request: Request, items: Items, launch: Launch) -> Iterator[abi.Job]:
+        """A job after one launch, on a stream that no other job has had."""
         watch = Stopwatch()
         with closing(abi.Job(self._library, request, watch.stream.value)) as job:
-            job.upload(load.items())
+            job.upload(items)
             with profiled():
                 job.launch(launch)
                 watch.seconds_until_idle()
+            yield job
 
     def open(self, request: Request, load: Load) -> int:
         """A job that holds the load, to be timed."""

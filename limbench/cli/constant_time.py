@@ -23,10 +23,14 @@ def constant_time(
     experiment: options.Experiment = None,
     backend: options.Backend = None,
     form: Annotated[str, typer.Option("--format", metavar="table|md|csv|tex")] = "table",
+    store: Annotated[
+        bool, typer.Option("--store", help="Keep a GPU's counts as a run, for the report.")
+    ] = False,
+    results: options.Results = options.RESULTS,
     time_limit: options.TimeLimit = options.TIME_LIMIT,
     jobs: options.Jobs = None,
 ) -> None:
-    """Test whether a power, or work on a curve, depends on its secrets. Exit status 1 if it does.
+    """Test whether what a kernel does depends on its secrets. Exit status 1 if it does.
 
     The host compares every branch and address; a GPU compares Nsight Compute's counts. What is not
     named takes its default: point-mul, sm2, and each knob's first value that fits.
@@ -35,7 +39,7 @@ def constant_time(
 
     one_of("format", form, FORMATS)
     query = query_of(variants, op, params, binding, experiment)
-    findings, where = examine(query, backend, time_limit, jobs)
+    findings, where = examine(query, backend, time_limit, jobs, results if store else None)
     print(_table(findings, where).render(form), end="")
     for finding in findings:
         say(str(finding))

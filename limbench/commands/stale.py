@@ -4,14 +4,14 @@ from pathlib import Path
 
 from limbench.analysis.runs import stored
 from limbench.analysis.runs.staleness import Sources
-from limbench.analysis.tables import blocks, tasks
+from limbench.analysis.tables import blocks, constant_time, tasks
 from limbench.harness.staleness import fingerprints, recompile
 from limbench.harness.store import KEY, Record
 from limbench.harness.support import paths
 
 
 def stale_cells(results: Path, *, keep: bool = False, jobs: int | None = None) -> list[Record]:
-    """Among the newest launches, blocks and tasks. What is kept spares a clone the compiling."""
+    """Among the newest rows of every kind. What is kept spares a clone the compiling."""
     judge, runs = recompile.settle(results, jobs), stored.load_runs(results)
     if keep:
         codes = recompile.stored_codes(runs, judge)
@@ -22,7 +22,9 @@ def stale_cells(results: Path, *, keep: bool = False, jobs: int | None = None) -
     newest = stored.newest_rows(runs, today)
     for gpu in dict.fromkeys(run.manifest["gpu"] for run in runs):
         own = [run for run in runs if run.manifest["gpu"] == gpu]
-        newest += [*blocks.newest(own, today), *tasks.newest(own, today)]
+        newest += [
+            row for kind in (blocks, tasks, constant_time) for row in kind.newest(own, today)
+        ]
     rows = (row for row in newest if row["stale"])
     cells = dict.fromkeys(tuple((name, row[name]) for name in (*KEY, "run")) for row in rows)
     return list(map(dict, cells))

@@ -79,8 +79,8 @@ def log_of(*kernels):
 
 def test_counters_are_summed_over_the_kernels_of_a_launch():
     first, second = profiles.by_launch(log_of((13, "1,000"), (13, "2"), (14, "5")))
-    assert (first["kernels"], first["warp instructions"], first["local sectors"]) == (2, 1002, 2004)
-    assert (second["kernels"], second["warp instructions"]) == (1, 5)
+    assert (first["warp instructions"], first["local sectors"]) == (1002, 2004)
+    assert second["warp instructions"] == 5
 
 
 @pytest.mark.parametrize(
@@ -102,7 +102,7 @@ def test_an_unsteady_count_decides_nothing():
 
 @pytest.mark.parametrize(
     ("arguments", "complaint"),
-    [(["gmp"], "cannot be tested"), (["jacobian", "--op", "sm2-verify"], "no secret scalar")],
+    [(["gmp"], "cannot be tested"), (["jacobian", "--op", "sm2-verify"], "no secret to vary")],
 )
 def test_what_cannot_be_tested_is_refused(arguments, complaint):
     assert complaint in limbench("constant-time", *arguments, expect=2).stderr

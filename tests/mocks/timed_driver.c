@@ -31,6 +31,8 @@ int cuDevicePrimaryCtxRetain(void) {
 
 SUCCEEDS(cuCtxSetCurrent, (void), )
 SUCCEEDS(cuCtxSynchronize, (void), )
+SUCCEEDS(cuProfilerStart, (void), )
+SUCCEEDS(cuProfilerStop, (void), )
 SUCCEEDS(cuStreamCreate, (void** stream), *stream = malloc(1))
 SUCCEEDS(cuEventCreate, (double** event), *event = malloc(sizeof **event))
 SUCCEEDS(cuEventRecord, (double* event), *event = milliseconds())
