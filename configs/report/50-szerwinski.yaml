@@ -140,7 +140,7 @@ published_exhibits:
     none: The other rows are of FPGAs, an ASIC, the Cell processor and other curves.
   - label: Table 6
     shows: The widest modulus for each pair of extensions
-    none: It holds no measurement. The same widths for our bases are in docs/rns.md.
+    elsewhere: The page docs/rns.md has the same widths for our bases.
   - label: Figure 1
     shows: Time against batch size, for each pair of extensions
     ours: [szerwinski-figure-1, szerwinski-figure-1-2048]

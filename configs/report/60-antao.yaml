@@ -86,6 +86,13 @@ claims:
     otherwise: >-
       One block of 20 filled the shared memory of the paper's SM. Today's SM holds several, and runs
       one while another waits at a barrier.
+  - claim: The copies to and from the GPU take a negligible time.
+    published: 0.998 of the throughput, or more
+    run: antao
+    of: {variant: *k20, op: point-mul, params: p224, binding: run, batch: 21120, column: end_to_end_ops_per_s}
+    over: {variant: *k20, op: point-mul, params: p224, binding: run, batch: 21120, column: ops_per_s}
+    at_least: 0.99
+    otherwise: Arithmetic has gained more speed than copying has, and ours is from pageable memory.
   - claim: Version K has a tenth of the latency of a thread for each point.
     published: 10 times, on an 8800 GTS
     run: antao
@@ -193,13 +200,13 @@ claims:
       A group computes its table of mu once, and a launch has a fixed cost. Larger groups spread
       both over more multiplications, but need more of a core's cache.
 published_exhibits:
-  - {label: Table 1, shows: The order of a step's products, none: "It holds no measurement. variants/ladder-type2/schedule.cuh follows it."}
-  - {label: Table 2, shows: That order with Type I's reductions, none: "It holds no measurement. variants/ladder-type1/ladder.cuh follows it."}
+  - {label: Table 1, shows: The order of a step's products, elsewhere: The code of variants/ladder-type2/schedule.cuh follows it.}
+  - {label: Table 2, shows: That order with Type I's reductions, elsewhere: The code of variants/ladder-type1/ladder.cuh follows it.}
   - {label: Table 3, shows: A thread's share of a Type I reduction, none: "It holds no measurement. Our Type I reduces by Table 5."}
-  - {label: Table 4, shows: That order with Type II's reductions, none: "It holds no measurement. variants/ladder-type2/block_ladder.cuh follows it."}
-  - {label: Table 5, shows: A thread's share of a Type II reduction, none: "It holds no measurement. variants/ladder-type2/block_arithmetic.cuh follows it."}
+  - {label: Table 4, shows: That order with Type II's reductions, elsewhere: The code of variants/ladder-type2/block_ladder.cuh follows it.}
+  - {label: Table 5, shows: A thread's share of a Type II reduction, elsewhere: The code of variants/ladder-type2/block_arithmetic.cuh follows it.}
   - {label: Table 6, shows: The latency of each version, ours: antao-table-6}
-  - {label: Table 7, shows: The GPU and its host, none: &machine "It describes a machine. Each stored run's manifest describes ours."}
+  - {label: Table 7, shows: The GPU and its host, elsewhere: &machine Each stored run's manifest describes our machine.}
   - label: Table 8
     shows: Latency and throughput beside other work on GPUs
     ours: antao-table-8
@@ -208,7 +215,7 @@ published_exhibits:
     shows: Other work, on other hardware
     ours: antao-table-9
     none: The other rows are of ASICs, FPGAs, other processors and libraries that we do not run.
-  - {label: Table 10, shows: The CPU, none: *machine}
+  - {label: Table 10, shows: The CPU, elsewhere: *machine}
   - {label: Figure 1, shows: A Montgomery product in two bases, none: &diagram "It is a diagram, with no data."}
   - {label: Figure 2, shows: The four steps of a reduction, none: *diagram}
   - {label: Figure 3, shows: The Tesla architecture, none: *diagram}
@@ -273,17 +280,6 @@ exhibits:
     columns: *both
     rows:
       - {title: the ladder in GMP, variant: *gmp, published: [1.093 ms, 3703 /s]}
-  antao-copies:
-    table: measurements
-    run: antao
-    variant: *k20
-    op: point-mul
-    params: p224
-    binding: run
-    columns: [variant, batch, throughput, end to end]
-    caption: >-
-      Version K with its items on the GPU, and end to end, from pageable host memory and back. In
-      the paper the copies add at most 0.19% to the time.
   antao-figure-4:
     figure: settings
     run: antao-blocks
