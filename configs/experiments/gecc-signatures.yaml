@@ -10,7 +10,7 @@ matrices:
     ops: sm2-sign
     params: sm2
     batches: [2162688]
-    peers: [RapidEC, gECC-baseline, gECC]
+    peers: [RapidEC-256, gECC-baseline, "gECC-step:step=bi", gECC]
   - variants:
       # The same, with RapidEC+OM+BF as the third.
       - *rapid
@@ -20,4 +20,4 @@ matrices:
     ops: sm2-verify
     params: sm2
     batches: [1081344]
-    peers: [RapidEC, gECC-baseline, gECC]
+    peers: [RapidEC-256, gECC-baseline, "gECC-step:step=bf", gECC]

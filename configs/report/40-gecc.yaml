@@ -5,9 +5,10 @@ citation: >-
 text: >-
   The paper finds that the count of IMAD instructions decides a product's speed, and minimises it.
   SOS is its product for any modulus, and gECC its product for the SM2 prime. Those two, and CGBN-n
-  with n threads for each number, are their authors' own code, run as peers. What is called "our" is
-  our code, written from the paper. DPF-1 exists here only as ours. All are timed on the SM2 prime.
-  Our copy of the paper has lost most of its factors.
+  with n threads for each number, are their authors' own code, run as peers. CGBN as published needs
+  two threads or more, so CGBN-1 has a small patch of ours. What is called "our" is our code, written
+  from the paper. DPF-1 exists here only as ours. All are timed on the SM2 prime. Our copy of the
+  paper has lost most of its factors.
 claims:
   - claim: DFMA and IMAD do not overlap. Issued together, they take the sum of their times.
     published: 0.5 times the rate of IMAD alone
@@ -26,15 +27,17 @@ claims:
     run: gecc-baselines
     of: {variant: "CGBN:lanes=1", opcode: IMAD}
     at_least: 163
-    otherwise: &compiler >-
-      The compiler also uses IMAD for moves and additions, as it sees fit. So the count depends on
-      the toolkit and the GPU, and the paper had CUDA 12.2 and an A100.
+    unlike: >-
+      CGBN as published does not run on one thread, and the paper does not say how it was made to.
+      This CGBN-1 has our own patch, so its instructions may not be the paper's.
   - claim: SOS takes only those 136.
     published: "136"
     run: gecc-baselines
     of: {variant: "gECC:method=sos", opcode: IMAD}
     at_most: 136
-    otherwise: *compiler
+    otherwise: &compiler >-
+      The compiler also uses IMAD for moves and additions, as it sees fit. So the count depends on
+      the toolkit and the GPU, and the paper had CUDA 12.2 and an A100.
   - claim: So does our SOS.
     published: "136"
     run: gecc-baselines
@@ -47,7 +50,9 @@ claims:
     of: &sos {variant: "gECC:method=sos"}
     over: &cgbn1 {variant: "CGBN:lanes=1"}
     at_least: 1
-    otherwise: SOS's lead rests on the IMAD instructions that it saves, which Table 3 counts.
+    otherwise: >-
+      SOS's lead rests on the IMAD instructions that it saves. Table 3 shows how many it saves here,
+      against CGBN-1 with our patch.
   - claim: CGBN-1 is faster than DPF-1, here our DPF-1.
     published: *faster
     run: gecc-baselines

@@ -3,157 +3,124 @@ citation: Xiong et al. 2025, sections 3, 5.2 and 5.3. Measured on an A100.
 text: >-
   The paper keeps points affine, and shares the inversions of a whole batch. Its baseline is RapidEC.
   OM is the paper's field arithmetic, BI its batch inversion, BF its batched fixed-point
-  multiplication, KF its kernel fusion and MO its memory management. RapidEC, RapidEC+OM and gECC
-  are their authors' own code, run as peers, and their results are not checked. What is called "our"
-  is our code, written from the paper and checked: those three again, and the steps between them. A
-  step of ours is set only against another of ours, and at the same batch. What the paper calls
-  ECDSA is the SM2 scheme.
+  multiplication, KF its kernel fusion and MO its memory management. Each step is its authors' own
+  code, run as a peer, and its results are not checked. RapidEC is built for 256-bit integers, as the
+  others are. What is called "our" is our code, written from the paper and checked, and it is set
+  only against our code. What the paper calls ECDSA is the SM2 scheme.
 claims:
   - claim: gECC signs at least three times as fast as RapidEC.
     published: 4.18 times
     run: gecc-signatures
     # Each is run as its authors wrote it: RapidEC's CGBN takes the prime at run time.
-    of: {variant: gECC, op: sm2-sign, binding: compile}
-    over: &rapid-signs {variant: RapidEC, op: sm2-sign, binding: run}
+    of: &gecc-signs {variant: gECC, op: sm2-sign, binding: compile}
+    over: &rapid-signs {variant: &rapid RapidEC-256, op: sm2-sign, binding: run}
     at_least: 3
-  - claim: gECC verifies at least four times as fast as RapidEC.
-    published: 5.65 times
-    run: gecc-signatures
-    of: {variant: gECC, op: sm2-verify, binding: compile}
-    over: &rapid-verifies {variant: RapidEC, op: sm2-verify, binding: run}
-    at_least: 4
   - claim: RapidEC+OM signs faster than RapidEC.
     published: &faster faster; the factor is lost
     run: gecc-signatures
-    of: {variant: gECC-baseline, op: sm2-sign, binding: compile}
+    of: &om-signs {variant: &om gECC-baseline, op: sm2-sign, binding: compile}
     over: *rapid-signs
     at_least: 1
-  - claim: RapidEC+OM verifies faster than RapidEC.
+  - claim: Batch inversion (BI) speeds signing up further.
     published: *faster
     run: gecc-signatures
-    of: {variant: gECC-baseline, op: sm2-verify, binding: compile}
-    over: *rapid-verifies
+    of: &bi-signs {variant: &bi "gECC-step:step=bi", op: sm2-sign}
+    over: *om-signs
     at_least: 1
-  - claim: gECC multiplies the fixed point at least three times as fast as RapidEC.
-    published: 3.49 times, at this batch
-    run: gecc-batches
-    of: &gecc-fixed {variant: gECC, op: base-mul, binding: compile, batch: &large 2162688}
-    over: &rapid-fixed {variant: RapidEC, op: base-mul, binding: run, batch: *large}
-    at_least: 3
-  - claim: gECC multiplies an unknown point at least four times as fast as RapidEC.
-    published: 4.69 times, at this batch
-    run: gecc-batches
-    of: &gecc-unknown {variant: gECC, op: point-mul, binding: compile, batch: *large}
-    over: {variant: RapidEC, op: point-mul, binding: run, batch: *large}
-    at_least: 4
-  - claim: gECC multiplies the fixed point faster than RapidEC+OM.
-    published: &over-om 1.30 times or more, at this batch
-    run: gecc-batches
-    of: *gecc-fixed
-    over: {variant: gECC-baseline, op: base-mul, batch: *large}
+  - claim: Batched affine points, which make it gECC, speed signing up further.
+    published: *faster
+    run: gecc-signatures
+    of: *gecc-signs
+    over: *bi-signs
     at_least: 1
     otherwise: &memory >-
       An affine addition saves multiplications, but its points go through device memory in every
       round. A Jacobian point stays in registers.
-  - claim: gECC multiplies an unknown point faster than RapidEC+OM.
+  - claim: gECC verifies at least four times as fast as RapidEC.
+    published: 5.65 times
+    run: gecc-signatures
+    of: &gecc-verifies {variant: gECC, op: sm2-verify, binding: compile}
+    over: &rapid-verifies {variant: *rapid, op: sm2-verify, binding: run}
+    at_least: 4
+  - claim: RapidEC+OM verifies faster than RapidEC.
     published: *faster
-    run: gecc-batches
-    of: *gecc-unknown
-    over: {variant: gECC-baseline, op: point-mul, batch: *large}
+    run: gecc-signatures
+    of: &om-verifies {variant: *om, op: sm2-verify, binding: compile}
+    over: *rapid-verifies
+    at_least: 1
+  - claim: Batching the fixed point (BF) speeds verifying up further.
+    published: *faster
+    run: gecc-signatures
+    of: &bf-verifies {variant: &bf "gECC-step:step=bf", op: sm2-verify}
+    over: *om-verifies
     at_least: 1
     otherwise: *memory
-  - claim: On the fixed point, gECC gains from a batch four times as large.
+  - claim: Batching the unknown point, which makes it gECC, speeds verifying up further.
+    published: *faster
+    run: gecc-signatures
+    of: *gecc-verifies
+    over: *bf-verifies
+    at_least: 1
+    otherwise: *memory
+  - claim: On the fixed point, gECC is at least three times as fast as RapidEC.
+    published: 3.49 times, at this batch
+    run: gecc-batches
+    of: &gecc-fixed {variant: gECC, op: base-mul, binding: compile, batch: &large 2162688}
+    over: &rapid-fixed {variant: *rapid, op: base-mul, binding: run, batch: *large}
+    at_least: 3
+  - claim: There gECC gains from a batch four times as large.
     published: 1.17 times
     run: gecc-batches
     of: *gecc-fixed
     over: {variant: gECC, op: base-mul, batch: &small 540672}
     at_least: 1
-  - claim: RapidEC's speed stays the same, to within 5%.
+  - claim: There RapidEC's speed stays the same, to within 5%.
     published: 1.00 times
     run: gecc-batches
     of: *rapid-fixed
-    over: {variant: RapidEC, op: base-mul, batch: *small}
+    over: {variant: *rapid, op: base-mul, batch: *small}
     at_least: 0.95
     at_most: 1.05
-  - claim: "Signing, in our code: the paper's field (OM) speeds RapidEC up."
-    published: *faster
-    run: gecc-signatures
-    of: &om-signs {variant: &om "jacobian:field=sos,inversion=divsteps", op: sm2-sign}
-    over: {variant: &rapid "jacobian:field=cgbn-style", op: sm2-sign}
-    at_least: 1
-  - claim: Batch inversion (BI) speeds it up further.
-    published: *faster
-    run: gecc-signatures
-    of: &bi-signs {variant: &bi "jacobian:field=sos,inversion=shared", op: sm2-sign}
-    over: *om-signs
-    at_least: 1
-    unlike: >-
-      Our steps before BI invert by division steps, which do not diverge and cost little. RapidEC's
-      inversion branches on its operand, so the paper had more to save.
-  - claim: Batched affine points, which make it gECC, speed it up further.
-    published: *faster
-    run: gecc-signatures
-    of: {variant: &gecc "batch-affine:field=sos,fusion=steps,layout=columns,cache=persistent", op: sm2-sign}
-    over: *bi-signs
-    at_least: 1
-    otherwise: *memory
-  - claim: "Verifying, in our code: OM speeds RapidEC up."
-    published: *faster
-    run: gecc-signatures
-    of: &om-verifies {variant: *om, op: sm2-verify}
-    over: {variant: *rapid, op: sm2-verify}
-    at_least: 1
-  - claim: Batching the fixed point (BF) speeds it up further.
-    published: *faster
-    run: gecc-signatures
-    of: &bf-verifies {variant: &bf "batch-affine:method=naf", op: sm2-verify}
-    over: *om-verifies
-    at_least: 1
-    otherwise: *memory
-  - claim: Batching the unknown point, which makes it gECC, speeds it up further.
-    published: *faster
-    run: gecc-signatures
-    of: {variant: &binary "batch-affine:method=binary", op: sm2-verify}
-    over: *bf-verifies
-    at_least: 1
-    otherwise: *memory
-  - claim: "The fixed point, in our code: without fusion and memory management, gECC loses to RapidEC+OM."
+  - claim: There gECC loses to RapidEC+OM if it has neither kernel fusion (KF) nor memory management (MO).
     published: slower; the factor is lost
     run: gecc-batches
-    of: {variant: &unfused "batch-affine:fusion=none", op: base-mul, batch: *large}
+    of: {variant: &unfused "gECC-step:step=unfused", op: base-mul, batch: *large}
     over: &om-fixed {variant: *om, op: base-mul, batch: *large}
     at_most: 1
-  - claim: With kernel fusion (KF) it beats RapidEC+OM.
+  - claim: With KF it beats RapidEC+OM.
     published: *faster
     run: gecc-batches
-    of: &fused-fixed {variant: &fused "batch-affine:fusion=steps,layout=rows", op: base-mul, batch: *large}
+    of: &fused-fixed {variant: &fused "gECC-step:step=fused", op: base-mul, batch: *large}
     over: *om-fixed
     at_least: 1
     otherwise: *memory
-  - claim: Memory management (MO) speeds it up further.
+  - claim: MO speeds the fixed point up further.
     published: *faster
     run: gecc-batches
-    of: &ours-fixed {variant: *gecc, op: base-mul, batch: *large}
+    of: *gecc-fixed
     over: *fused-fixed
     at_least: 1
-  - claim: With both it beats RapidEC+OM.
-    published: *over-om
+  - claim: With both, gECC beats RapidEC+OM on the fixed point.
+    published: &over-om 1.30 times or more, at this batch
     run: gecc-batches
-    of: *ours-fixed
+    of: *gecc-fixed
     over: *om-fixed
     at_least: 1
     otherwise: *memory
-  - claim: "An unknown point, in our code: even with neither KF nor MO, gECC beats RapidEC+OM."
+  - claim: On an unknown point, gECC is at least four times as fast as RapidEC.
+    published: 4.69 times, at this batch
+    run: gecc-batches
+    of: &gecc-unknown {variant: gECC, op: point-mul, binding: compile, batch: *large}
+    over: {variant: *rapid, op: point-mul, binding: run, batch: *large}
+    at_least: 4
+  - claim: There gECC beats RapidEC+OM, even with neither KF nor MO.
     published: *faster
     run: gecc-batches
     of: &unfused-unknown {variant: *unfused, op: point-mul, batch: *large}
     over: {variant: *om, op: point-mul, batch: *large}
     at_least: 1
-    otherwise: >-
-      Unfused, each bit takes a doubling and an addition, and each of those several passes through
-      memory. The Jacobian point stays in registers. The paper's unfused kernels are lost from our
-      copy, so ours may make more passes than they did.
-  - claim: KF speeds it up.
+    otherwise: *memory
+  - claim: KF speeds the unknown point up.
     published: *faster
     run: gecc-batches
     of: &fused-unknown {variant: *fused, op: point-mul, batch: *large}
@@ -162,25 +129,51 @@ claims:
   - claim: MO speeds it up further.
     published: *faster
     run: gecc-batches
-    of: {variant: *gecc, op: point-mul, batch: *large}
+    of: *gecc-unknown
     over: *fused-unknown
     at_least: 1
-  - claim: Keeping the running products in the persistent L2 cache gains at least 2%.
+  - claim: Our gECC too signs at least three times as fast as our RapidEC.
+    published: 4.18 times
+    run: gecc-signatures
+    of: {variant: &our-gecc "batch-affine:field=sos,fusion=steps,layout=columns,cache=persistent", op: sm2-sign}
+    over: {variant: &our-rapid "jacobian:field=cgbn-style", op: sm2-sign}
+    at_least: 3
+  - claim: It verifies at least four times as fast.
+    published: 5.65 times
+    run: gecc-signatures
+    of: {variant: &our-binary "batch-affine:method=binary", op: sm2-verify}
+    over: {variant: *our-rapid, op: sm2-verify}
+    at_least: 4
+  - claim: Our gECC beats our RapidEC+OM on the fixed point.
+    published: *over-om
+    run: gecc-batches
+    of: {variant: *our-gecc, op: base-mul, batch: *large}
+    over: {variant: &our-om "jacobian:field=sos,inversion=divsteps", op: base-mul, batch: *large}
+    at_least: 1
+    otherwise: *memory
+  - claim: It does so on an unknown point, where our RapidEC+OM has the NAF that the paper describes.
+    published: *faster
+    run: gecc-batches
+    of: {variant: *our-gecc, op: point-mul, batch: *large}
+    over: {variant: *our-om, op: point-mul, batch: *large}
+    at_least: 1
+    otherwise: *memory
+  - claim: In our code, keeping the running products in the persistent L2 cache gains at least 2%.
     published: not measured alone
     run: gecc-steps
-    of: {variant: *gecc}
+    of: {variant: *our-gecc}
     over: {variant: &plain "batch-affine:field=sos,cache=plain,inversion=gas"}
     at_least: 1.02
     otherwise: >-
       The products are a small share of the traffic, only some of them fit, and what is set aside
       for them is lost to the points.
-  - claim: Gather, apply and scatter beats an inversion in each thread.
+  - claim: In our code, gather, apply and scatter beats an inversion in each thread.
     published: not measured alone
     run: gecc-steps
     of: {variant: *plain}
     over: {variant: &thread "batch-affine:inversion=thread"}
     at_least: 1
-  - claim: Batched affine points still beat Jacobian ones when both use windows, in constant time.
+  - claim: In our code, batched affine points still beat Jacobian ones when both use windows, in constant time.
     published: not measured
     run: gecc-steps
     of: {variant: &affine "batch-affine:field=special"}
@@ -201,12 +194,12 @@ exhibits:
       - {title: signing, op: sm2-sign}
       - {title: verifying, op: sm2-verify}
     rows:
-      - {title: RapidEC, variant: RapidEC, published: &rapid-rates [3.39 M/s, 773 k/s]}
+      - {title: RapidEC, variant: *rapid, published: &rapid-rates [3.39 M/s, 773 k/s]}
       - {title: gECC, variant: gECC, published: &gecc-rates [14.1 M/s, 4.37 M/s]}
-      - {title: gain, variant: gECC, binding: compile, over: {variant: RapidEC, binding: run}, published: &gains ["4.18", "5.65"]}
-      - {title: our RapidEC, variant: *rapid, published: *rapid-rates}
-      - {title: our gECC, variant: &both ["batch-affine:scalars=secret", *binary], published: *gecc-rates}
-      - {title: our gain, variant: *both, over: {variant: *rapid}, published: *gains}
+      - {title: gain, variant: gECC, binding: compile, over: {variant: *rapid, binding: run}, published: &gains ["4.18", "5.65"]}
+      - {title: our RapidEC, variant: *our-rapid, published: *rapid-rates}
+      - {title: our gECC, variant: &both ["batch-affine:scalars=secret", *our-binary], published: *gecc-rates}
+      - {title: our gain, variant: *both, over: {variant: *our-rapid}, published: *gains}
   gecc-table-5a:
     table: published
     published_on: A100
@@ -216,9 +209,9 @@ exhibits:
       Table 5, multiplications of the fixed point in a second. A row is a batch size, in items for
       each warp scheduler. An A100 has 432 of those, and the batches here are for 528.
     columns: &table-5
-      - {title: RapidEC, variant: RapidEC}
+      - {title: RapidEC, variant: *rapid}
       - {title: gECC, variant: gECC}
-      - {title: gain, variant: gECC, binding: compile, over: {variant: RapidEC, binding: run}}
+      - {title: gain, variant: gECC, binding: compile, over: {variant: *rapid, binding: run}}
     rows:
       - {title: "1,024", batch: *small, published: [3.93 M/s, 11.7 M/s, "2.98"]}
       - {title: "2,048", batch: &middle 1081344, published: [3.94 M/s, 13.0 M/s, "3.30"]}
@@ -240,17 +233,18 @@ exhibits:
     op: sm2-sign
     params: sm2
     caption: >-
-      Figure 9, signing in batches of 2,162,688. The grey bars are their authors' own code. The others
-      are ours, and each adds a step to the one above. Of the published bars only the
-      ends survive, in Table 4.
+      Figure 9, signing in batches of 2,162,688: first in the authors' own code, in grey, and then in
+      ours. Each bar adds a step to the one above. Of the published bars only the ends survive, in
+      Table 4.
     rows:
-      - &their-rapid {title: RapidEC, variant: RapidEC}
-      - &their-om {title: RapidEC+OM, variant: gECC-baseline}
-      - &their-gecc {title: gECC, variant: gECC}
-      - &our-rapid {title: our RapidEC, variant: *rapid}
-      - &our-om {title: our RapidEC+OM, variant: *om}
-      - {title: our RapidEC+OM+BI, variant: *bi}
-      - &our-gecc {title: our gECC, variant: *gecc}
+      - &rapid-row {title: RapidEC, variant: *rapid}
+      - &om-row {title: RapidEC+OM, variant: *om}
+      - {title: RapidEC+OM+BI, variant: *bi}
+      - &gecc-row {title: gECC, variant: gECC}
+      - &our-rapid-row {title: our RapidEC, variant: *our-rapid}
+      - &our-om-row {title: our RapidEC+OM, variant: *our-om}
+      - {title: our RapidEC+OM+BI, variant: "jacobian:field=sos,inversion=shared"}
+      - &our-gecc-row {title: our gECC, variant: *our-gecc}
   gecc-figure-10:
     figure: steps
     run: gecc-signatures
@@ -258,13 +252,14 @@ exhibits:
     params: sm2
     caption: Figure 10, the same for verifying, in batches of 1,081,344.
     rows:
-      - *their-rapid
-      - *their-om
-      - *their-gecc
-      - *our-rapid
-      - *our-om
-      - {title: our RapidEC+OM+BF, variant: *bf}
-      - {title: our gECC, variant: *binary}
+      - *rapid-row
+      - *om-row
+      - {title: RapidEC+OM+BF, variant: *bf}
+      - *gecc-row
+      - *our-rapid-row
+      - *our-om-row
+      - {title: our RapidEC+OM+BF, variant: "batch-affine:method=naf"}
+      - {title: our gECC, variant: *our-binary}
   gecc-figure-11a:
     figure: settings
     run: gecc-batches
@@ -272,14 +267,14 @@ exhibits:
     y: ops_per_s
     op: base-mul
     params: sm2
-    caption: Figure 11(a), the fixed point. The grey lines are their authors' own code.
+    caption: Figure 11(a), the fixed point. The grey lines are the authors' own code.
     rows: &batched
-      - *their-om
-      - *their-gecc
-      - *our-om
-      - {title: our gECC−MO−KF, variant: *unfused}
-      - {title: our gECC−MO, variant: *fused}
-      - *our-gecc
+      - *om-row
+      - {title: gECC−MO−KF, variant: *unfused}
+      - {title: gECC−MO, variant: *fused}
+      - *gecc-row
+      - *our-om-row
+      - *our-gecc-row
   gecc-figure-11b:
     figure: settings
     run: gecc-batches
@@ -301,12 +296,13 @@ exhibits:
       - {title: fixed point, op: base-mul}
       - {title: unknown point, op: point-mul}
     rows:
-      - {title: RapidEC+OM, variant: gECC-baseline, published: &om-rates [10.6 M/s, lost]}
+      - {title: RapidEC+OM, variant: *om, published: &om-rates [10.6 M/s, lost]}
+      - {title: gECC−MO−KF, variant: *unfused, published: [lost, lost]}
+      - {title: gECC−MO, variant: *fused, published: [lost, lost]}
       - {title: gECC, variant: gECC, published: &large-rates [13.8 M/s, 6.69 M/s]}
-      - {title: our RapidEC+OM, variant: *om, published: *om-rates}
-      - {title: our gECC−MO−KF, variant: *unfused, published: [lost, lost]}
-      - {title: our gECC−MO, variant: *fused, published: [lost, lost]}
-      - {title: our gECC, variant: *gecc, published: *large-rates}
+      - {title: our RapidEC+OM, variant: *our-om, published: *om-rates}
+      - {title: our gECC−MO, variant: "batch-affine:layout=rows", published: [lost, lost]}
+      - {title: our gECC, variant: *our-gecc, published: *large-rates}
   gecc-choices:
     figure: steps
     run: gecc-steps
@@ -319,6 +315,6 @@ exhibits:
     rows:
       - {title: thread inversion, variant: *thread}
       - {title: shared inversion, variant: *plain}
-      - {title: persistent L2, variant: *gecc}
+      - {title: persistent L2, variant: *our-gecc}
       - {title: "affine, windows", variant: *affine}
       - {title: "Jacobian, windows", variant: *jacobian}
