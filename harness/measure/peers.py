@@ -40,7 +40,7 @@ class Peer:
     """Rows for measurements.csv, from files."""
 
     def cells(self, wanted: str, problem: Problem) -> list[Cell]:
-        """Every configuration of its variant that takes the problem, under any rival binding."""
+        """Its variant's configurations that suit the problem best, under any rival binding."""
         if self.variant is None:
             return []
         try:
@@ -50,7 +50,12 @@ class Peer:
                 return []
             raise
         cells = expand(selection, problem.op, problem.params, problem.rival_bindings, every=True)
-        return [cell for cell in cells if cell.refusal() is None]
+        misfits = {
+            cell: cell.configuration.misfits(cell.problem, selection.arch)
+            for cell in cells
+            if cell.refusal() is None
+        }
+        return [cell for cell, count in misfits.items() if count == min(misfits.values())]
 
     def programs(
         self, wanted: str, problem: Problem, batches: Sequence[int] = (), *, end_to_end: bool = True
