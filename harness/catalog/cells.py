@@ -26,15 +26,7 @@ class Cell:
 
     @property
     def key(self) -> dict[str, str]:
-        """The columns that name this cell in a table or a stored run."""
-        each = self.problem.binding is Binding.ITEM
-        return {
-            "variant": self.configuration.label,
-            "op": self.problem.op.name,
-            "params": self.problem.params.name,
-            "binding": Binding.RUN if each else self.problem.binding,
-            "modulus": "each" if each else "shared",
-        }
+        return key_of(self.configuration.label, self.problem)
 
     def __str__(self) -> str:
         problem = self.problem
@@ -72,6 +64,18 @@ class Verdict:
     def as_row(self, backend: str) -> dict[str, object]:
         found = {"status": self.status, "items": self.items, "detail": self.detail}
         return {**self.cell.key, "backend": backend, **found}
+
+
+def key_of(label: str, problem: Problem) -> dict[str, str]:
+    """The columns that name a cell in a table or a stored run."""
+    each = problem.binding is Binding.ITEM
+    return {
+        "variant": label,
+        "op": problem.op.name,
+        "params": problem.params.name,
+        "binding": Binding.RUN if each else problem.binding,
+        "modulus": "each" if each else "shared",
+    }
 
 
 def cell_of(row: Any) -> Cell | None:

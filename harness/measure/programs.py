@@ -11,22 +11,24 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import cache
 from statistics import median
 
+from limbench.harness.catalog.cells import key_of
+from limbench.harness.catalog.measures import Metric
 from limbench.harness.catalog.programs import ProgramManifest
 from limbench.harness.device.telemetry import Sensors
-from limbench.harness.operations.problems import Binding, Problem
+from limbench.harness.measure import samples
+from limbench.harness.operations.problems import Problem
 from limbench.harness.store import Record
-from limbench.harness.support import forks, guards, processes, statistics
+from limbench.harness.support import forks, guards, processes
 from limbench.harness.worker.session import Sample
 
 _COUNTS = ("batch", "chain", "lanes", "block_threads", "table_bytes", "scratch_bytes")
 _LONGEST_LINE = 4096
 _ENERGY_SECONDS = 1.1
 _ROUND_TRIPS = 3
-_DISTURBED = 0.05
 
 _sensors = cache(Sensors)
 
@@ -182,54 +184,33 @@ class Program:
             return []
         work, batch = self.manifest.ops[self.problem.op.name], self._counts["batch"]
         operations = batch * self._counts["chain"]
-        rate = statistics.median([operations / sample.seconds for sample in self._samples])
-        readings = [asdict(sample.reading) for sample in self._samples if sample.reading]
         trips = [batch / sample.seconds for sample in self._round_trips]
         row = {
-            **self._key,
+            **key_of(self.manifest.label, self.problem),
+            **samples.summary(self._samples, operations),
             **{"bits": self.problem.params.bits, "gpu": gpu_name, "version": self._version},
-            **{"ops_per_s": rate.value, "ci_low": rate.low, "ci_high": rate.high},
             **{"verified": False, "constant_time": work.constant_time, "origin": "peer"},
             "device": "cpu" if self.on_cpu else "gpu",
             "end_to_end_ops_per_s": median(trips) if trips else None,
             "ops_per_joule": operations / self._joules if self._joules else None,
             "table_bytes": work.table_bytes,
             **self._counts,
-            "rounds": len(self._samples),
-            **{
-                name: median(values)
-                for name in ("sm_clock_mhz", "power_w", "temperature_c")
-                if (values := [each[name] for each in readings if each[name] is not None])
-            },
-            "flags": " ".join(sorted({flag for each in _flags(self._samples) for flag in each})),
         }
         return [row]
 
     def sample_rows(self) -> list[Record]:
         """For samples.csv."""
-        rows: list[Record] = []
-        for figure, chain, samples in (
-            ("throughput", self._counts["chain"], self._samples),
-            ("end-to-end", 1, self._round_trips),
-        ):
-            for number, (sample, flags) in enumerate(zip(samples, _flags(samples), strict=True)):
-                sensors = asdict(sample.reading) if sample.reading else {}
-                sensors.pop("throttle", None)
-                launch = {"figure": figure, "batch": self._counts["batch"], "chain": chain}
-                taken = {"round": number, "seconds": sample.seconds, "flags": " ".join(flags)}
-                rows.append({**self._key, **launch, **taken, **sensors})
-        return rows
-
-    @property
-    def _key(self) -> dict[str, str]:
-        each = self.problem.binding is Binding.ITEM
-        return {
-            "variant": self.manifest.label,
-            "op": self.problem.op.name,
-            "params": self.problem.params.name,
-            "binding": Binding.RUN if each else self.problem.binding,
-            "modulus": "each" if each else "shared",
-        }
+        key = key_of(self.manifest.label, self.problem)
+        return [
+            row
+            for figure, chain, taken in (
+                (Metric.THROUGHPUT, self._counts["chain"], self._samples),
+                (Metric.END_TO_END, 1, self._round_trips),
+            )
+            for row in samples.rows(
+                taken, {**key, "figure": figure, "batch": self._counts.get("batch"), "chain": chain}
+            )
+        ]
 
     def _read_greeting(self, line: str) -> None:
         for word in line.split():
@@ -261,10 +242,3 @@ def _seconds(answer: str) -> float:
         if 1e-7 < (seconds := float(answer)) < math.inf:
             return seconds
     raise _ProgramError(f"printed {answer[:80]!r}, which is not the seconds of a launch")
-
-
-def _flags(samples: list[Sample]) -> Iterator[list[str]]:
-    for sample in samples:
-        distance = abs(sample.seconds / median(each.seconds for each in samples) - 1)
-        throttle = sample.reading.throttle if sample.reading else ()
-        yield [*throttle, *["disturbed"] * (distance > _DISTURBED)]

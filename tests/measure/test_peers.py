@@ -5,6 +5,7 @@ import shutil
 from contextlib import closing
 
 import pytest
+import yaml
 
 from helpers import PLAIN_C, SMALL_PRIME
 from limbench.harness.device.telemetry import Reading
@@ -135,6 +136,16 @@ def test_a_folder_holds_the_parts_of_several_peers(tmp_path):
     assert [len(rival.programs(each, problem())) for each in wanted] == [1, 1, 0]
     with pytest.raises(UsageError, match="unknown value"):
         rival.cells("rival:fault=nnoe", small)
+
+
+def test_a_variant_runs_with_the_settings_that_it_prefers_unless_others_are_asked_for(tmp_path):
+    variant = shutil.copytree(PLAIN_C, tmp_path / "rival") / "variant.yaml"
+    manifest = yaml.safe_load(variant.read_text()) | {"peer_version": "abc"}
+    manifest["knobs"]["fault"]["values"] = {"slow": {"preferred": {"max_bits": 2}}, "none": {}}
+    variant.write_text(yaml.safe_dump(manifest))
+    rival, small = peers.find([variant.parent])["rival"], problem(params=SMALL_PRIME)
+    for wanted, label in (("rival", "rival:fault=none"), ("rival:fault=slow", "rival:fault=slow")):
+        assert [cell.configuration.label for cell in rival.cells(wanted, small)] == [label]
 
 
 @pytest.mark.parametrize(
