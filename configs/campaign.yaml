@@ -15,8 +15,8 @@ parts:
   - {experiment: antao-cpu-groups, seconds: 11}
   - {experiment: zheng, seconds: 10}
   - {experiment: gecc-baselines, seconds: 8}
-  - {experiment: gecc-signatures, seconds: 34}
-  - {experiment: gecc-batches, seconds: 55}
+  - {experiment: gecc-signatures, seconds: 39}
+  - {experiment: gecc-batches, seconds: 62}
   - {experiment: gecc-steps, seconds: 10}
   - {experiment: field, seconds: 97}
   - {experiment: widths, seconds: 47}
@@ -26,6 +26,7 @@ parts:
   - {experiment: ecm-widths, seconds: 41}
   - {experiment: latency, seconds: 5}
   - {experiment: blocks, seconds: 15}
+  - {constant-time: constant-time, seconds: 45}
   - {counters: profile, seconds: 60}
   - {suite: arrays, seconds: 24}
   - {suite: evaluate, seconds: 29}

@@ -16,6 +16,7 @@ from limbench.harness.catalog.campaign import Kind, Part
 from limbench.harness.catalog.cells import Cell, Verdict
 from limbench.harness.catalog.measures import Measures
 from limbench.harness.check import checker
+from limbench.harness.constant_time import recording as constant_time
 from limbench.harness.device import gpu
 from limbench.harness.measure import peers, pipes, recording, runs
 from limbench.harness.measure.plans import Lineup, Plan, line_up
@@ -35,7 +36,7 @@ class Ending:
     directory: Path | None = None
     verdicts: Sequence[Verdict] = ()
     reason: str = ""
-    """Why it has no run."""
+    """Why it has no run, or why it failed."""
     failed: bool = False
     """Whether a result was wrong, as against this machine lacking something."""
     seconds: float = 0.0
@@ -135,6 +136,11 @@ class Campaign:
     def _measure(self, part: Part, probe: runs.Prober) -> Ending:
         if part.kind is Kind.SUITE:
             return Ending(part, tasks.measure(part.subject, self.results))
+        if part.kind is Kind.CONSTANT_TIME:
+            cells = list(self.cells([part]))
+            directory, findings = constant_time.make_run(cells, self.results, part.name)
+            surprises = [str(each) for each in findings if not each.as_claimed]
+            return Ending(part, directory, reason="\n".join(surprises), failed=bool(surprises))
         if part.kind is Kind.COUNTERS:
             if (profiled := measure.profile(Query(results=self.results))) is None:
                 return Ending(part, reason="every measurement has its ceiling already")
