@@ -1,6 +1,5 @@
 """Measurements as tables."""
 
-import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -58,10 +57,10 @@ def knobs_of(variant: str) -> dict[str, str]:
 
 
 def label_of(row: Any) -> str:
-    """For a narrow table: a telling word stands without its knob's name, and `run` is marked."""
+    """For a narrow table: the knobs are words, and `run` is marked."""
     knobs = row["variant"].partition(":")[2]
     marks = [
-        *filter(None, re.sub(r"[\w.-]+=(?!all\b|fit\b)(?=[a-z])", "", knobs).split(",")),
+        *units.knob_words(knobs),
         *["run"] * (binding_of(row) == "run" and row.get("device") != "cpu"),
     ]
     return family_of(row) + (f": {', '.join(marks)}" if marks else "") + STALE * bool(row["stale"])

@@ -1,5 +1,6 @@
 """Quantities as text. What was not measured is a dash, never a zero or NaN."""
 
+import re
 from math import floor, log10
 from typing import Any
 
@@ -63,6 +64,17 @@ def count(value: Any) -> str:
 
 def clipped(name: str, letters: int) -> str:
     return name if len(name) <= letters else name[: letters - 1] + "\u2026"
+
+
+def knob_words(knobs: str) -> list[str]:
+    """A telling word stands without its knob's name."""
+    return list(filter(None, re.sub(r"[\w.-]+=(?!all\b|fit\b)(?=[a-z])", "", knobs).split(",")))
+
+
+def short_label(text: str) -> str:
+    """With each variant's knobs as `knob_words`."""
+    knobs = r"(?<=\w):((?:[\w.-]+=[\w.-]+,?)+)"
+    return re.sub(knobs, lambda found: f": {', '.join(knob_words(found[1]))}", text)
 
 
 def short(params: str) -> str:

@@ -18,7 +18,8 @@ from limbench.harness.catalog import campaign, experiments
 from limbench.harness.catalog.cells import Cell
 from limbench.harness.catalog.experiments import Experiment, Rival
 from limbench.harness.catalog.measures import Measures, Metric
-from limbench.harness.measure import bench
+from limbench.harness.measure import bench, openssl
+from limbench.harness.measure.plans import OPENSSL
 from limbench.harness.operations.problems import Binding
 
 Row = dict[str, Any]
@@ -135,7 +136,12 @@ def _rows(experiment: Experiment, labels: set[str]) -> Iterator[Row]:
     """Stand-ins, with 1 for each figure that is measured."""
     timed = [c for c in experiment.cells if not c.refusal("cuda") and c not in experiment.blocks]
     # A peer's program enters once for each batch size.
-    guests = [rival for rival, each in experiment.rivals.items() for _ in each.batches]
+    rivals = experiment.rivals | {
+        Rival(OPENSSL, cell.problem): Measures()
+        for cell in timed
+        if experiment.openssl and openssl.manifest().rival_of(cell.problem)
+    }
+    guests = [rival for rival, each in rivals.items() for _ in each.batches]
     shared = {"experiment": experiment.name, "run": experiment.name, "created": "", "stale": False}
     blank = dict.fromkeys(("ops_per_s", "block", "sustained", *_COLUMNS.values()))
     entrants: list[Any] = [*timed, *guests]
@@ -143,7 +149,7 @@ def _rows(experiment: Experiment, labels: set[str]) -> Iterator[Row]:
     for number, heat in enumerate(heats):
         for entrant in dict.fromkeys(heat):
             is_own = isinstance(entrant, Cell)
-            measures = experiment.measures[entrant] if is_own else experiment.rivals[entrant]
+            measures = experiment.measures[entrant] if is_own else rivals[entrant]
             for key in [entrant.key] if is_own else _peer_keys(entrant, labels):
                 row = shared | blank | key | {"origin": "own" if is_own else "peer", "heat": number}
                 row |= {"sustained": experiment.sustain} | _figures(measures)
