@@ -13,7 +13,7 @@ Column = Sequence[str]
 
 # After a space or a mark, but neither within a number nor between it and its unit.
 _BREAK = re.compile(r"(?<=[,:;])(?![\d ])|(?<=\D )|(?<=\d )(?=\(|to |\w{4})")
-_NARROWEST, _LONGEST_WORD, _KEYS = 0.24, 0.5, 0.55
+_WRAPPED, _LONGEST_WORD, _KEYS = (0.15, 0.24), 0.5, 0.55
 """Shares of the room: below which no text is wrapped, past which a word is, and for the keys."""
 
 
@@ -43,7 +43,7 @@ class Page:
 
     def parts(self, columns: Sequence[Column]) -> Iterator[dict[int, float]]:
         """For each part, the width of each column that it has."""
-        least = list(map(self._least, columns))
+        least = self._least(columns)
         keys = [] if self.holds(least) else self._keys(columns, least)
         part = list(keys)
         for place in range(len(keys), len(columns)):
@@ -55,17 +55,23 @@ class Page:
 
     def needs_numbers(self, columns: Sequence[Column]) -> bool:
         """Whether every part would repeat wrapped text, or could not tell its rows apart."""
-        least = list(map(self._least, columns))
+        least = self._least(columns)
         if self.holds(least):
             return False
         keys = [columns[place] for place in self._keys(columns, least)]
         wraps = (self.natural(each[1:]) > width for each, width in zip(keys, least, strict=False))
         return any(wraps) or not _tell_apart(keys)
 
-    def _least(self, column: Column) -> float:
-        word = self.natural([w.rstrip() for cell in column for w in _BREAK.split(cell)])
-        cells = min(self.natural(column[1:]), _NARROWEST * self.room)
-        return max(cells, min(word, _LONGEST_WORD * self.room))
+    def _least(self, columns: Sequence[Column]) -> list[float]:
+        """Text may wrap more narrowly where that spares a second part."""
+
+        def least(column: Column, share: float) -> float:
+            word = self.natural([w.rstrip() for cell in column for w in _BREAK.split(cell)])
+            cells = min(self.natural(column[1:]), share * self.room)
+            return max(cells, min(word, _LONGEST_WORD * self.room))
+
+        narrow, wide = ([least(each, share) for each in columns] for share in _WRAPPED)
+        return narrow if self.holds(narrow) else wide
 
     def _keys(self, columns: Sequence[Column], least: Sequence[float]) -> list[int]:
         """The leading columns, as far as they are needed to tell the rows apart and leave room."""

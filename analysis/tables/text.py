@@ -9,6 +9,7 @@ from itertools import repeat, zip_longest
 from limbench.analysis.tables import layout
 from limbench.analysis.tables.units import ABSENT, short_label
 from limbench.harness.store import csv_cell, csv_lines
+from limbench.harness.support.progress import COLUMNS
 
 FORMATS = ("table", "md", "csv", "tex")
 
@@ -23,7 +24,7 @@ _LATEX = {
     **{ABSENT: "--", "\u00b5": r"$\mu$", "\u00d7": r"$\times$", "\u2020": r"\dag{}"},
 }
 _LINES_ON_A_PAGE, _APART = 42, "\n\\par\\smallskip\n"
-_TERMINAL, _LONG_NAME, _INDENT = 100, 36, "  "
+_LONG_NAME, _INDENT = 36, "  "
 _EMS = {
     **dict.fromkeys("abcdeghknopquvxyz0123456789/_*", 0.56),
     **dict.fromkeys("fjrst()-I ", 0.4),
@@ -109,7 +110,7 @@ class Table:
 
     def plain(self) -> str:
         """For 100 columns, or for a terminal that has more."""
-        page = layout.Page(max(_TERMINAL, shutil.get_terminal_size().columns), 2)
+        page = layout.Page(max(COLUMNS, shutil.get_terminal_size().columns), 2)
         heading, table = ("", self) if self._fits(page) else self._without_shared()
         above, below = (
             [line for text in texts if text for line in page.wrapped(text, page.room)]
