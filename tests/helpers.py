@@ -17,6 +17,8 @@ from limbench.harness.support.errors import Status
 ROOT = Path(__file__).parent.parent
 FAULTY = ROOT / "tests" / "variants" / "faulty"
 PLAIN_C = ROOT / "tests" / "variants" / "plain-c"
+RELEASED_RUN = ROOT / "tests" / "runs" / "h200" / "20261227T110604Z-hybrid-widths"
+"""In format 1, as the last release has it."""
 SMALL_PRIME = "0xffffffffffffffc5"
 FIELDS = ["gmp", "schoolbook", "madc", "cios", "sos", "dpf", "cgbn-style"]
 """Those that take any modulus and share their tests. The other fields have their own."""

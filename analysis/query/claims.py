@@ -135,9 +135,9 @@ def _verdict(claim: Claim, ratio: Estimate) -> str:
     """By the whole interval, so that noise decides nothing."""
     within = claim.at_least <= ratio.low and ratio.high <= claim.at_most
     if ratio.includes(1):
-        is_of_equality = claim.at_least < 1 < claim.at_most
+        admits_equality = claim.at_least < 1 < claim.at_most
         return (
-            f"{HOLDS}: {units.NO_DIFFERENCE}" if within and is_of_equality else units.NO_DIFFERENCE
+            f"{HOLDS}: {units.NO_DIFFERENCE}" if within and admits_equality else units.NO_DIFFERENCE
         )
     if within:
         return HOLDS

@@ -157,7 +157,7 @@ class Dataset:
                 return found
         first, second = pairs[0] if pairs else map(_latest, sides, columns)
         if first is None or second is None:
-            return Refusal(first, second, f"a side was {units.NOT_MEASURED}")
+            return Refusal(first, second, ratios.UNMEASURED)
         return ratios.between(self.run_of(first), first, second, *columns)
 
     def _column(self, options: Options) -> str:

@@ -15,7 +15,6 @@ from limbench.analysis.tables.text import Table, markdown_text
 PAGES = Path("docs")
 
 _MARKER = re.compile(r"^<!-- generated from (.+) -->$", re.MULTILINE)
-_EXHIBIT_ROWS = re.compile(r"^\|.*\| Exhibits \| Experiments \|\n((?:\|.*\n)+)", re.MULTILINE)
 
 
 def dataset_of(results: Path, gpu: str | None = None) -> Dataset:
@@ -31,23 +30,13 @@ def sections_of(page: str) -> list[plan.Section]:
     return [by_file[Path(file).name] for files in _MARKER.findall(page) for file in files.split()]
 
 
-def named_in(page: str) -> tuple[list[str], list[str]]:
-    """The exhibits and the experiments in the page's table of them."""
-    rows = [row.split("|") for table in _EXHIBIT_ROWS.findall(page) for row in table.splitlines()]
-    exhibits, experiments = (
-        list(dict.fromkeys(name for row in rows for name in re.findall(r"`(.+?)`", row[column])))
-        for column in (2, 3)
-    )
-    return exhibits, experiments
-
-
 def refreshed(page: str, data: Dataset) -> str:
     marker = _MARKER.search(page)
     if marker is None:
         return page
     sections = sections_of(page)
     findings = [claims.judge(claim, data) for section in sections for claim in section.claims]
-    parts = [page[: marker.end()] + "\n", _scope(page, data), *_verdicts(findings)]
+    parts = [page[: marker.end()] + "\n", _scope(sections, data), *_verdicts(findings)]
     parts += _published([each for section in sections for each in section.published_exhibits])
     for exhibit in (each for section in sections for each in section.exhibits):
         if not exhibit.is_figure and exhibit.kind.text() == "tasks":
@@ -55,9 +44,12 @@ def refreshed(page: str, data: Dataset) -> str:
     return "\n".join(parts)
 
 
-def _scope(page: str, data: Dataset) -> str:
+def _scope(sections: list[plan.Section], data: Dataset) -> str:
     stored = {run.manifest["name"] for run in data.runs}
-    absent = [f"`{name}`" for name in named_in(page)[1] if name not in stored]
+    selectors = [exhibit.options for each in sections for exhibit in each.exhibits]
+    selectors += [claim.of for each in sections for claim in each.claims]
+    named = (name for each in selectors if "run" in each for name in each["run"].texts())
+    absent = [f"`{name}`" for name in dict.fromkeys(named) if name not in stored]
     lacking = f"\nThere is no stored run yet of {', '.join(absent)}." if absent else ""
     return (
         f"Judged from the stored runs on {markdown_text(data.device)}. "

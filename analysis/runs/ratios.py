@@ -14,6 +14,7 @@ from limbench.harness.support import statistics
 from limbench.harness.support.statistics import Estimate
 
 APART = "not measured together"
+UNMEASURED = "a side was not measured"
 NOT_IN_ROUNDS = "this figure is not measured in rounds"
 TIMES = ("latency_s", "seconds")
 """The columns in which less is better."""
@@ -55,6 +56,8 @@ def between(
     columns = column, second_column or column
     if not _FIGURES.keys() >= {*columns}:
         return Refusal(first, second, NOT_IN_ROUNDS)
+    if is_absent(first.get(columns[0])) or is_absent(second.get(columns[1])):
+        return Refusal(first, second, UNMEASURED)
     if reason := _objection(first, second):
         return Refusal(first, second, reason)
     if counted := _of_counts(first, second, column):
@@ -96,7 +99,7 @@ def rounds_of(run: Run, row: Any, column: str = "ops_per_s") -> list[float]:
         own = [s for s in found if (s["threads"], s["piece"]) == (row["threads"], row["piece"])]
         rates = [s["batch"] / s["seconds"] for s in own]
     else:
-        batch = 1 if column == "latency_s" else row["batch"]
+        batch = row["batch"] if column == "ops_per_s" else None
         own = run.rounds.get((*key, _FIGURES[column], batch), [])
         rates = [s["batch"] * s["chain"] / s["seconds"] for s in own]
         return [1 / rate for rate in rates] if column in TIMES else rates

@@ -82,11 +82,14 @@ class Run(store.Run):
 
     @cached_property
     def rounds(self) -> dict[tuple[Any, ...], list[dict[str, Any]]]:
-        """The samples, by cell, figure and batch size."""
+        """The samples, by cell, figure and batch size.
+
+        A cell has one latency and one round trip, at batches of their own, which are left out.
+        """
         found: dict[tuple[Any, ...], list[dict[str, Any]]] = {}
         for sample in records(self.samples):
-            key = (*key_of(sample), sample["figure"], sample["batch"])
-            found.setdefault(key, []).append(sample)
+            batch = None if sample["figure"] in ("latency", "end-to-end") else sample["batch"]
+            found.setdefault((*key_of(sample), sample["figure"], batch), []).append(sample)
         return found
 
     @cached_property

@@ -5,6 +5,7 @@ What is timed is examples/verify_blocks.c, linked with a cell's library as a use
 
 import itertools
 import os
+import random
 import subprocess
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
@@ -29,6 +30,8 @@ SOURCE = paths.PACKAGE / "examples" / "verify_blocks.c"
 
 _GPU_TRANSACTIONS, _CPU_TRANSACTIONS = 5_000_000, 50_000
 """A block gets no more rounds than fit in so many, but at least one."""
+_PASSES = 3
+"""Cells take turns so many times. Each turn starts the program, so it holds several rounds."""
 _FLAGS = ("-x", "c", "-std=c99", "-O2", "-pthread")
 
 
@@ -51,6 +54,7 @@ class Timed:
     division: Division
     block: int
     seconds: list[float]
+    heat: int
 
     def as_row(self) -> Record:
         latency = statistics.median(self.seconds)
@@ -63,6 +67,7 @@ class Timed:
             "block": self.block,
             **asdict(self.division),
             "rounds": len(self.seconds),
+            "heat": self.heat,
             "ops_per_s": self.block / latency.value,
             "latency_s": latency.value,
             **(interval if len(self.seconds) > 1 else dict.fromkeys(interval)),
@@ -140,30 +145,57 @@ def measure(
         paths.scratch() as scratch,
         bar("Verifying blocks", len(ready)) as advance,
     ):
-        for _, group in itertools.groupby(ready, work_of):
+        for heat, (_, group) in enumerate(itertools.groupby(ready, work_of)):
             rivals = list(group)
             problem, count = rivals[0].cell.problem, max(max(sizes[o.cell]) for o in rivals)
             ledger = ledgers.write(scratch / "ledger", problem.op, problem.params, count)
-            for outcome in rivals:
-                cell = outcome.cell
-                again = [word for size in sizes[cell] for word in ("--blocks", str(size))]
-                with outcome.at_stake(options=again):
-                    node = Node(recipe_for(cell, target), scratch / "node", method.time_limit)
-                    timed += list(_rounds(cell, node, ledger, sizes[cell], method.rounds))
-                advance(1)
+            timed += _in_turns(rivals, sizes, ledger, target, heat)
+            advance(len(rivals))
     return outcomes, timed
 
 
-def _rounds(
-    cell: Cell, node: Node, ledger: Ledger, sizes: Sequence[int], rounds: int
-) -> Iterator[Timed]:
-    """Each block whole, and on a GPU also in overlapping pieces. The sizes take turns."""
+def _in_turns(
+    rivals: list[Outcome],
+    sizes: Mapping[Cell, Sequence[int]],
+    ledger: Ledger,
+    target: str,
+    heat: int,
+) -> list[Timed]:
+    """Each block whole, and on a GPU also in overlapping pieces."""
+    turns = [
+        (outcome, division)
+        for outcome in rivals
+        for on_gpu in [outcome.cell.configuration.variant.on_gpu]
+        for division in [Division(1, max(sizes[outcome.cell])), *[_OVERLAPPED] * on_gpu]
+    ]
+    timed = {
+        (outcome.cell, division, size): Timed(outcome.cell, division, size, [], heat)
+        for outcome, division in turns
+        for size in sizes[outcome.cell]
+    }
+    nodes: dict[Cell, Node] = {}
+    shuffler = random.Random(0)
+    for number in range(_PASSES):
+        for outcome, division in shuffler.sample(turns, len(turns)):
+            cell, method = outcome.cell, outcome.method
+            warm_up, *blocks = _blocks(cell, sizes[cell], range(number, method.rounds, _PASSES))
+            if not (outcome.ok and blocks):
+                continue
+            again = [word for size in sizes[cell] for word in ("--blocks", str(size))]
+            with outcome.at_stake(options=again):
+                if cell not in nodes:
+                    path = ledger.path.with_name(f"node-{len(nodes)}")
+                    nodes[cell] = Node(recipe_for(cell, target), path, method.time_limit)
+                _, *seconds = nodes[cell].verify(ledger, division, [warm_up, *blocks])
+                for size, each in zip(blocks, seconds, strict=True):
+                    timed[cell, division, size].seconds.append(each)
+    right = {outcome.cell for outcome in rivals if outcome.ok}
+    return [each for each in timed.values() if each.cell in right]
+
+
+def _blocks(cell: Cell, sizes: Sequence[int], rounds: range) -> list[int]:
+    """One to warm up, and then those of these rounds."""
     on_gpu = cell.configuration.variant.on_gpu
     most = _GPU_TRANSACTIONS if on_gpu else _CPU_TRANSACTIONS
-    turns = [size for number in range(rounds) for size in sizes if number < max(1, most // size)]
-    warm_up = max(sizes) if on_gpu else min(sizes)
-    for division in [Division(1, max(sizes)), *[_OVERLAPPED] * on_gpu]:
-        _, *seconds = node.verify(ledger, division, [warm_up, *turns])
-        for size in sizes:
-            own = [each for turn, each in zip(turns, seconds, strict=True) if turn == size]
-            yield Timed(cell, division, size, own)
+    timed = [size for number in rounds for size in sizes if number < max(1, most // size)]
+    return [max(sizes) if on_gpu else min(sizes), *timed]

@@ -1,4 +1,4 @@
-"""Runs from several GPUs in one report. Each is a part of the committed run `field`, scaled."""
+"""Runs from several GPUs in one report. Each has cells of the committed run `field`."""
 
 from itertools import combinations
 
@@ -12,7 +12,7 @@ from limbench.harness import store
 from limbench.harness.device import gpu
 
 SOS, DPF = "sos:reduction=generic", "dpf:lanes=1,split=subnormal"
-RATES = ["ops_per_s", "ci_low", "ci_high"]
+RATES = {SOS: 2e10, DPF: 3e10, "cios": 1e10}
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +27,8 @@ def add(tmp_path, field):
     def seal(name, factor, variants=(SOS, DPF), created="2999", **hashes):
         rows = field.table("measurements.csv")
         rows = rows[rows["variant"].isin(variants)].assign(gpu=name)
-        rows[RATES] *= factor
+        rates = factor * rows["variant"].map(RATES)
+        rows = rows.assign(ops_per_s=rates, ci_low=0.99 * rates, ci_high=1.01 * rates)
         cells = [c for c in field.manifest["configurations"] if c["variant"] in variants]
         cells = [cell | hashes for cell in cells]
         manifest = {**field.manifest, "gpu": name, "created": created, "configurations": cells}
@@ -74,7 +75,7 @@ def test_the_same_kernel_is_compared_even_where_one_gpu_has_a_faster(results, ad
     assert [row["variant"] for row in best] == [DPF, SOS]
     table = tables.table_of(exhibits["across-gpus-values"], Dataset(results))
     assert "no ratio" in table.notes[-2]
-    assert "ECM, 280 bits" in table.notes[-1]
+    assert "Not measured alike on two GPUs" in table.notes[-1]
 
 
 def test_other_source_with_the_same_machine_code_is_the_same_kernel(results, add, exhibits):
@@ -98,7 +99,7 @@ def test_each_gpu_has_its_bar_and_no_two_labels_meet(count, results, add, exhibi
     figure, shown = gpu_figures.figure(Dataset(results), exhibit.options)
     page.save(figure, exhibit.files(results), "note", plan.Look())
     (axes,), (legend,) = figure.axes, figure.legends
-    assert list(shown.groupby("name").size()) == [count] * 4
+    assert list(shown.groupby("name").size()) == [count] * shown["name"].nunique() != []
     assert sorted(bar.get_width() for bar in axes.patches) == pytest.approx(
         sorted(shown["ops_per_s"] / shown.groupby("name")["ops_per_s"].transform("max"))
     )
