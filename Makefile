@@ -3,6 +3,7 @@
 # make check-all      every variant, knob, operation and binding, on every kind of modulus
 # make lint           ruff, clang-format, mypy and import-linter
 # make docs           rewrite the generated parts of the README and of docs/
+# make site           the manual as a searchable site, in build/site; a broken link is an error
 # make ethereum       import a chain into go-ethereum, with its senders recovered by limbench
 # make test-ethereum  that example's own tests. Only these two need Go
 
@@ -15,7 +16,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 HAS_TOOLKIT := $(BIN)/python -c 'from limbench.harness.build.toolchain import toolkit; \
   from limbench.harness.device.gpu import default_arch; raise SystemExit(not toolkit(default_arch()))'
 
-.PHONY: all test check-all lint docs ethereum ethereum-program test-ethereum
+.PHONY: all test check-all lint docs site ethereum ethereum-program test-ethereum
 
 all: .venv/installed
 	@$(BIN)/limbench run
@@ -37,6 +38,10 @@ lint: .venv/linters
 
 docs: .venv/installed
 	$(BIN)/python -m limbench.manual
+
+site: .venv/sphinx
+	$(BIN)/sphinx-build --quiet --fresh-env --fail-on-warning --conf-dir docs . build/site
+	@echo "Open build/site/index.html"
 
 ETHEREUM := build/ethereum
 # Any Go from 1.21 on fetches the release that go.mod asks for. Without one, conda-forge's is used.
@@ -76,4 +81,8 @@ build/go/bin/go:
 
 .venv/linters: .venv/installed
 	$(INSTALL) --editable '.[lint]'
+	@touch $@
+
+.venv/sphinx: .venv/installed
+	$(INSTALL) --editable '.[site]'
 	@touch $@

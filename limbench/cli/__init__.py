@@ -33,7 +33,7 @@ from limbench.harness.support.version import __version__
 
 _INTERRUPTED = 128 + signal.SIGINT
 
-_JOBS: dict[str, dict[str, Callable[..., None]]] = {
+JOBS: dict[str, dict[str, Callable[..., None]]] = {
     "Regenerate the figures": {"run": report.run, "report": report.report, "stale": stale.stale},
     "Write a variant": {
         "list": listing.list_variants,
@@ -65,7 +65,7 @@ class _ByJob(TyperGroup):
         self, ctx: "typer._click.Context", formatter: "typer._click.HelpFormatter"
     ) -> None:
         width = max(map(len, self.commands))
-        for job, names in _JOBS.items():
+        for job, names in JOBS.items():
             with formatter.section(job):
                 summaries = (self.commands[name].get_short_help_str(200) for name in names)
                 padded = (name.ljust(width) for name in names)
@@ -79,7 +79,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": COLUMNS},
 )
-for _commands in _JOBS.values():
+for _commands in JOBS.values():
     for _name, _command in _commands.items():
         app.command(
             _name,

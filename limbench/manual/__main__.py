@@ -7,16 +7,21 @@ from pathlib import Path
 from limbench.analysis.report import paper_pages
 from limbench.harness.support import paths
 from limbench.harness.support.errors import UsageError
-from limbench.manual import marks
+from limbench.manual import marks, reference
 from limbench.manual.results import PICTURES, Results
+
+
+def refreshed(page: Path, results: Results) -> str:
+    fills = {**results.fills(page), "reference": reference.part}
+    text = marks.filled(page.read_text(encoding="utf-8"), fills)
+    return paper_pages.refreshed(text, results.data)
 
 
 def main(pages: list[Path]) -> None:
     results = Results(paper_pages.dataset_of(paths.RESULTS))
     for page in pages or marks.pages(Path()):
         try:
-            text = marks.filled(page.read_text(encoding="utf-8"), results.fills(page))
-            paths.write_text(page, paper_pages.refreshed(text, results.data))
+            paths.write_text(page, refreshed(page, results))
         except UsageError as error:
             sys.exit(f"{page}: {error}")
     if not pages:

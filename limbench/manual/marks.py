@@ -35,20 +35,17 @@ def pages(root: Path) -> list[Path]:
 
 
 def filled(page: str, fills: Mapping[str, Fill]) -> str:
-    """With new text in each mark whose kind has a fill. That of a value is `macro`."""
+    """With new text in each mark, from the fill for its kind. A value's kind is `macro`."""
 
     def block(mark: re.Match[str]) -> str:
         if mark["body"] is None:
             raise UsageError(f"{mark['start']} has no line <!-- end --> after it")
-        if mark["kind"] not in fills:
-            return mark[0]
         return f"{mark['start']}\n\n{fills[mark['kind']](mark['name']).strip()}\n\n<!-- end -->"
 
     def value(mark: re.Match[str]) -> str:
         return f"{mark['start']}{fills['macro'](mark['name'])}</span>"
 
-    page = _BLOCK.sub(block, page)
-    return _VALUE.sub(value, page) if "macro" in fills else page
+    return _VALUE.sub(value, _BLOCK.sub(block, page))
 
 
 def typed_figures(page: str, root: Path) -> list[str]:

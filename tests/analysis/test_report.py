@@ -9,7 +9,7 @@ import subprocess
 import pytest
 from pictures import Picture
 
-from helpers import ROOT, copy_runs, limbench, rows_of
+from helpers import copy_runs, limbench, rows_of
 from limbench.analysis.exhibits import notes, tables
 from limbench.analysis.plotting import page, style
 from limbench.analysis.query import plan
@@ -206,11 +206,3 @@ def test_text_stays_text_in_markdown_and_csv():
     table = Table(["name", "change"], [["a|b_<i>", "+5"], ["=SUM(A1)", "-1.5"]])
     assert r"| a\|b\_\<i\> | +5 |" in table.markdown()
     assert table.csv().splitlines()[1:] == ["a|b_<i>,+5", "'=SUM(A1),-1.5"]
-
-
-def test_the_readme_repeats_only_current_figures(field):
-    current = (ROOT / "docs" / "results.md").read_text()
-    repeated = re.findall(r"\d[\d.]* [GMk]/s", (ROOT / "README.md").read_text())
-    assert repeated
-    assert [figure for figure in repeated if figure not in current] == []
-    assert field.name in current

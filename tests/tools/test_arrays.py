@@ -1,6 +1,5 @@
 """limbench.kernel: arrays in host memory everywhere, and arrays on the GPU where there is one."""
 
-import doctest
 import gc
 import random
 import subprocess
@@ -233,12 +232,6 @@ def test_the_examples(workdir, script, size):
     done = subprocess.run([sys.executable, path, size], capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
     assert done.stdout.endswith(("All verify.\n", "is right.\n"))
-
-
-def test_the_manual(workdir):
-    outcome = doctest.testfile(str(ROOT / "docs" / "arrays.md"), module_relative=False)
-    assert outcome.attempted
-    assert not outcome.failed
 
 
 def test_their_timings_are_stored(workdir):

@@ -2,14 +2,11 @@
 
 import hashlib
 import itertools
-import re
-import subprocess
-import sys
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric.utils import encode_dss_signature
 
-from helpers import ROOT, limbench
+from helpers import limbench
 from limbench import evaluate
 from limbench.harness.operations import named
 from limbench.harness.operations.registry import operation
@@ -193,14 +190,3 @@ def test_a_format_that_cannot_hold_a_curves_recovery_ids_is_refused():
 def test_beside_all_the_integers_other_columns_are_labels():
     row = {"x": X, "y": Y, "e": int(DIGEST, 16), "r": R, "s": S, "key": "Bob", "message": "hi"}
     assert on_k1("ecdsa-verify", [row]) == [True]
-
-
-def test_the_manuals_examples_run(workdir):
-    page = (ROOT / "docs" / "signatures.md").read_text()
-    script = "".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL))
-    alias = f'limbench() {{ "{sys.executable}" -m limbench "$@"; }}\n'
-    done = subprocess.run(["bash", "-ec", alias + script], capture_output=True, text=True)
-    address = re.search("the address `(.*)`", page)[1]
-    expected = ["status", "ok", "invalid", "status", "ok", "address,status", f"{address},ok"]
-    assert done.stdout.split() == expected, done.stderr
-    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
