@@ -28,6 +28,7 @@ myst_enable_extensions = ["html_image"]
 smartquotes = False
 
 html_theme = "furo"
+html_static_path = html_css_files = ["site.css"]
 html_copy_source = html_show_copyright = html_use_index = False
 
 _LEXERS = {
