@@ -11,8 +11,8 @@ from dataclasses import dataclass
 Column = Sequence[str]
 """Its heading, and then its cells."""
 
-# After a space or a mark, but neither within a number nor between it and its unit.
-_BREAK = re.compile(r"(?<=[,:;])(?![\d ])|(?<=\D )|(?<=\d )(?=\(|to |\w{4})")
+# Before a knob or after a space, but not between a number and its unit.
+_BREAK = re.compile(r"(?<=[,:])(?=[\w.-]+=)|(?<=\D )|(?<=\d )(?=\(|to |\w{4})")
 _WRAPPED, _LONGEST_WORD, _KEYS = (0.15, 0.24), 0.5, 0.55
 """Shares of the room: below which no text is wrapped, past which a word is, and for the keys."""
 

@@ -283,6 +283,8 @@ def test_an_absent_peer_is_named(lab):
     assert lab.judge(over="variant: 'gECC:method=sm2'").reason == "It needs the peer gECC."
     notes = lab.table("table: measurements, variant: [a, mine, gECC]").notes
     assert notes == ["Not measured: mine.", "Needs the peer gECC."]
+    assert lab.table("table: measurements, variant: gECC").rows == [["This needs the peer gECC."]]
+    assert "No stored run" in lab.table("table: measurements, op: exp").rows[0][0]
 
 
 def test_an_interval_shows_on_which_side_of_1_it_lies():

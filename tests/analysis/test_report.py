@@ -10,10 +10,8 @@ import pytest
 from pictures import Picture
 
 from helpers import copy_runs, limbench, rows_of
-from limbench.analysis.exhibits import notes, tables
 from limbench.analysis.plotting import page, style
 from limbench.analysis.query import plan
-from limbench.analysis.query.dataset import Dataset
 from limbench.analysis.runs import stored
 from limbench.analysis.tables.text import Table
 from limbench.harness import store
@@ -112,20 +110,21 @@ def test_the_report_in_a_browser(results, browser, tmp_path):
     assert ask(f"{boxes}.every(box => box.scrollWidth <= box.clientWidth)")
 
 
-def test_the_latex_outputs_compile(results, tmp_path):
+def test_the_latex_outputs_compile_and_every_table_fits_two_columns(results, tmp_path):
     need("pdflatex", "pdftotext")
     files = sorted(set((results / "tables").glob("*.tex")) - {results / "tables" / "macros.tex"})
     macros = re.findall(r"newcommand\{(.*?)\}", (results / "tables" / "macros.tex").read_text())
     body = [
-        *(rf"\input{{{table}}}\newpage" for table in files),
+        *(rf"\noindent\input{{{table}}}\newpage" for table in files),
         *(
             rf"\includegraphics{{{figure}}}\newpage"
             for figure in (results / "figures").glob("*.pdf")
         ),
         *(rf"{macro}\par" for macro in macros),
     ]
-    preamble = r"\documentclass{article}\usepackage{booktabs,graphicx}\pdfpagewidth=200cm"
-    start = rf"{preamble}\input{{{results / 'tables' / 'macros.tex'}}}\begin{{document}}"
+    # One column as wide as a `table*`, so that the tables of everything can run over many pages.
+    preamble = r"\documentclass[twocolumn]{article}\usepackage{booktabs,graphicx}"
+    start = rf"{preamble}\input{{{results / 'tables' / 'macros.tex'}}}\begin{{document}}\onecolumn"
     (tmp_path / "paper.tex").write_text("\n".join([start, *body, r"\end{document}"]))
     done = subprocess.run(
         ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "paper"],
@@ -133,10 +132,12 @@ def test_the_latex_outputs_compile(results, tmp_path):
         capture_output=True,
     )
     assert done.returncode == 0, done.stdout[-2000:]
+    assert re.findall(rb"Overfull .hbox.*\n.*", done.stdout) == []
     text = subprocess.check_output(
         ["pdftotext", "-layout", "paper.pdf", "-"], cwd=tmp_path, text=True
     )
-    assert "& 5% <script>alert(1)</script>" in text
+    assert "<script>alert(1)</script>" in text
+    assert "& 5%" in text
     assert r"\limbenchRandMul" in macros
 
 
@@ -171,15 +172,6 @@ def test_a_letter_beyond_the_common_ones_is_drawn_and_a_long_label_is_not_cut(tm
     assert axes.get_yticklabels()[0].get_window_extent().x0 > 0
     assert name.strip() in subprocess.check_output(["pdftotext", files["pdf"], "-"], text=True)
     assert not [each for each in recwarn if "Glyph" in str(each.message)]
-
-
-def test_an_exhibit_names_what_no_run_has(tmp_path, field):
-    shutil.copytree(field.directory, tmp_path / field.name)
-    data, exhibits = Dataset(tmp_path), {each.name: each for each in plan.exhibits()}
-    assert list(notes.gaps(data, exhibits["mul-by-variant"].options)) == []
-    assert "ECM, 280 bits." in next(notes.gaps(data, exhibits["standings-curves"].options))
-    assert "Not measured: hybrid" in tables.table_of(exhibits["hybrid-designs"], data).notes[-1]
-    assert "No stored run" in tables.table_of(exhibits["wide-designs"], data).rows[0][0]
 
 
 def test_without_runs_there_are_no_numbers(tmp_path):

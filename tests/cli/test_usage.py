@@ -1,6 +1,7 @@
 """A user's mistake gets one clear message, and exit status 2."""
 
 import json
+import re
 
 import gmpy2
 import pytest
@@ -94,10 +95,8 @@ def test_too_little_gpu_memory(workdir, device):
 
 
 def test_the_doctor_says_what_is_absent(workdir):
-    lines = limbench("doctor", env=NO_GPU).stdout.splitlines()
-    assert any(
-        line.startswith("GPU") and "absent" in line and "host back end" in line for line in lines
-    )
+    rows = re.sub(r"\n +", " ", limbench("doctor", env=NO_GPU).stdout).splitlines()
+    assert any(row.startswith("GPU") and "absent" in row and "host back end" in row for row in rows)
     assert "FAILED" in limbench("doctor", env={"CXX": "no-such-compiler"}, expect=2).stdout
 
 

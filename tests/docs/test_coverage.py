@@ -1,7 +1,7 @@
 """What the report asks for is measured, as far as the files alone can tell."""
 
 from limbench.analysis.query import plan
-from limbench.harness.catalog import experiments
+from limbench.harness.catalog import campaign, experiments
 from limbench.manual import coverage
 
 SECTION = """
@@ -22,6 +22,11 @@ FIRST = """
   - {variants: sos, ops: sqr, params: rand256}
 """
 SECOND = "{variants: [cios, gmp], ops: mul, params: rand256}"
+
+
+def test_the_campaign_measures_all_that_the_report_asks_for_and_no_more():
+    measured = list(map(experiments.load, campaign.experiment_names()))
+    assert coverage.check(plan.sections(), measured) == coverage.Coverage([], [])
 
 
 def test_each_kind_of_gap_is_found(tmp_path):
