@@ -17,19 +17,17 @@ from limbench.harness.catalog.measures import Metric
 from limbench.harness.check.checker import backend_of
 from limbench.harness.device.gpu import Gpu, slug
 from limbench.harness.device.telemetry import Sensors
+from limbench.harness.measure import samples
 from limbench.harness.measure.bench import Outcome
 from limbench.harness.measure.timing import Timer
 from limbench.harness.staleness import fingerprints, recompile
 from limbench.harness.staleness.fingerprints import Fingerprint
 from limbench.harness.store import KEY, MEASUREMENT_COLUMNS, Record, csv_text
 from limbench.harness.store import NO_GPU as NO_GPU
-from limbench.harness.support import paths, processes, statistics
+from limbench.harness.support import paths, processes
 from limbench.harness.support.errors import Status
 from limbench.harness.support.progress import cores, in_parallel
 from limbench.harness.support.version import __version__
-
-_DISTURBED = 0.05
-"""A sample this far from the median is flagged. It is kept all the same."""
 
 
 def name_of(gpu: Gpu | None) -> str:
@@ -50,11 +48,11 @@ def files(
     """Those that every run and every tuning has."""
     measurements = [row for outcome in outcomes for row in measurement_rows(outcome, gpu)]
     measurements += [{**row, "gpu": name_of(gpu)} for row in peer_figures]
-    samples = [row for outcome in outcomes for row in sample_rows(outcome)]
+    rounds = [row for outcome in outcomes for row in sample_rows(outcome)]
     backend = backend_of(gpu.arch if gpu else HOST)
     return {
         "measurements.csv": csv_text(measurements, MEASUREMENT_COLUMNS),
-        "samples.csv": csv_text([*samples, *more_samples], KEY),
+        "samples.csv": csv_text([*rounds, *more_samples], KEY),
         "cells.csv": csv_text(outcome.verdict.as_row(backend) for outcome in outcomes),
     }
 
@@ -68,25 +66,16 @@ def measurement_rows(outcome: Outcome, gpu: Gpu | None) -> Iterator[Record]:
     cell, variant = outcome.cell, outcome.cell.configuration.variant
     largest = max((timer.batch for timer in outcome.timers_of(Metric.THROUGHPUT)), default=0)
     for timer in outcome.timers_of(Metric.THROUGHPUT):
-        rate = statistics.median(_rates(timer))
         single, whole = (
             next((median(_rates(each)) for each in outcome.timers_of(figure)), None)
             for figure in (Metric.LATENCY, Metric.END_TO_END)
         )
-        readings = [asdict(sample.reading) for sample in timer.samples if sample.reading]
-        sensors = {
-            name: median(values)
-            for name in ("sm_clock_mhz", "power_w", "temperature_c")
-            if (values := [each[name] for each in readings if each[name] is not None])
-        }
         yield {
             **cell.key,
             "bits": cell.problem.params.bits,
             "gpu": name_of(gpu),
             "batch": timer.batch,
-            "ops_per_s": rate.value,
-            "ci_low": rate.low,
-            "ci_high": rate.high,
+            **samples.summary(timer.samples, timer.operations),
             "verified": True,
             "constant_time": cell.configuration.constant_time(cell.problem.op.name),
             "origin": "peer" if variant.peer_version else "own",
@@ -99,40 +88,19 @@ def measurement_rows(outcome: Outcome, gpu: Gpu | None) -> Iterator[Record]:
             "table_bytes": outcome.kernel.table_bytes or None,
             "scratch_bytes": outcome.kernel.scratch_bytes or None,
             **asdict(timer.launch),
-            "rounds": len(timer.samples),
             "heat": outcome.heat,
             "compared": timer.compared,
-            **sensors,
-            "flags": " ".join(sorted({flag for flags in _flags(timer) for flag in flags})),
         }
 
 
 def sample_rows(outcome: Outcome) -> Iterator[Record]:
     for timer in outcome.timers:
-        for number, (sample, flags) in enumerate(zip(timer.samples, _flags(timer), strict=True)):
-            sensors = asdict(sample.reading) if sample.reading else {}
-            sensors.pop("throttle", None)
-            yield {
-                **outcome.cell.key,
-                "figure": timer.figure,
-                "batch": timer.batch,
-                "chain": timer.launch.chain,
-                "round": number,
-                "seconds": sample.seconds,
-                "flags": " ".join(flags),
-                **sensors,
-            }
+        launch = {"figure": timer.figure, "batch": timer.batch, "chain": timer.launch.chain}
+        yield from samples.rows(timer.samples, {**outcome.cell.key, **launch})
 
 
 def _rates(timer: Timer) -> list[float]:
     return [timer.operations / sample.seconds for sample in timer.samples]
-
-
-def _flags(timer: Timer) -> Iterator[list[str]]:
-    middle = median(sample.seconds for sample in timer.samples)
-    for sample in timer.samples:
-        disturbed = ["disturbed"] if abs(sample.seconds / middle - 1) > _DISTURBED else []
-        yield [*(sample.reading.throttle if sample.reading else ()), *disturbed]
 
 
 def identify(built: Sequence[Verdict], gpu: Gpu | None) -> dict[Cell, Fingerprint]:
