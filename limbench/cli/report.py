@@ -143,6 +143,8 @@ def run(
     if drawn and (succeeded or outputs.html.stat().st_mtime > started):
         say(outputs.provenance.read_text(encoding="utf-8").strip())
         _tell_what_is_made(options.RESULTS)
+    if made := [target for target in targets if succeeded and Path(target).is_file()]:
+        say(f"Up to date: {', '.join(made)}")
     if not succeeded:
         say("A step failed; the messages above say which.")
     raise typer.Exit(not succeeded)
