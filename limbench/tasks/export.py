@@ -1,14 +1,17 @@
 """Chains of products in a user's own kernel, beside the benchmark's on the same design."""
 
+import random
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from limbench.commands.export import choose
+from limbench.harness.abi import Launch
+from limbench.harness.build.recipes import recipe_for
 from limbench.harness.catalog import lookup
 from limbench.harness.catalog.cells import Cell, Verdict
-from limbench.harness.catalog.measures import Metric
+from limbench.harness.catalog.measures import Measures, Metric
 from limbench.harness.check import checker
 from limbench.harness.device import gpu
 from limbench.harness.export import exporting
@@ -24,6 +27,7 @@ from limbench.harness.sass import counts, disassemble
 from limbench.harness.support import paths, processes
 from limbench.harness.support.errors import Status, VariantError
 from limbench.harness.support.progress import in_parallel
+from limbench.harness.worker.process import Worker
 
 _EXPORTS = (
     ("hybrid", "rand256"),
@@ -33,6 +37,7 @@ _EXPORTS = (
 )
 _EXAMPLE = paths.PACKAGE / "examples" / "export" / "chains.cu"
 _WAY = "an export, in examples/export"
+_TURNS, _ROUNDS_A_TURN = 3, 3
 _STEPS_A_TRIP = 2
 """Of the example's loop, up to 1024 bits."""
 
@@ -102,9 +107,7 @@ def _beside_the_benchmark(programs: Sequence[Program], device: gpu.Gpu) -> Itera
     with gpu.reserved(device, alone=True):
         for program, verdict in zip(programs, built, strict=True):
             timer, cell = _benchmark(verdict, device), program.cell
-            ours = [sample.seconds for sample in timer.samples]
-            threads = timer.launch.block_threads
-            theirs = program.seconds(timer.batch, timer.launch.chain, threads, len(ours))
+            ours, theirs = in_turns(program, timer.batch, timer.launch, device.arch)
             timed = {"instructions": counts.count(cell, device.arch)[0]["per_lane"]["total"]}
             exported = {"instructions": program.instructions()}
             yield tasks.Timing(
@@ -113,8 +116,33 @@ def _beside_the_benchmark(programs: Sequence[Program], device: gpu.Gpu) -> Itera
             yield tasks.Timing(program.task, _WAY, timer.operations, theirs, False, cell, exported)
 
 
+def in_turns(program: Program, items: int, launch: Launch, target: str) -> list[list[float]]:
+    """The rounds of the benchmark's kernel, and those of the program.
+
+    Each turn is a process of its own, since a GPU in exclusive mode serves only one.
+    """
+
+    def of_benchmark() -> list[float]:
+        with Worker(recipe_for(program.cell, target)) as worker:
+            timer = Timer(worker, program.cell.problem, Metric.THROUGHPUT, items, launch)
+            timer.run()  # warm up
+            for number in range(1, _ROUNDS_A_TURN + 1):
+                timer.take_sample(verified=number == _ROUNDS_A_TURN)
+        return [sample.seconds for sample in timer.samples]
+
+    def of_export() -> list[float]:
+        return program.seconds(items, launch.chain, launch.block_threads, _ROUNDS_A_TURN)
+
+    seconds: dict[Callable[[], list[float]], list[float]] = {of_benchmark: [], of_export: []}
+    order = random.Random(0)
+    for _ in range(_TURNS):
+        for way in order.sample(list(seconds), len(seconds)):
+            seconds[way] += way()
+    return list(seconds.values())
+
+
 def _benchmark(built: Verdict, device: gpu.Gpu) -> Timer:
-    outcome = bench.Outcome(built)
+    outcome = bench.Outcome(built, measures=Measures(figures=frozenset([Metric.THROUGHPUT])))
     bench.measure([outcome], device)
     if not outcome.ok:
         raise VariantError(outcome.verdict.status, f"{outcome.cell}: {outcome.verdict.detail}")

@@ -10,7 +10,9 @@ import pytest
 import limbench as package
 from helpers import ROOT, copy_runs, limbench, slow
 from limbench.commands import export as command
+from limbench.harness.abi import Launch
 from limbench.harness.build import toolchain
+from limbench.harness.build.recipes import HOST
 from limbench.harness.catalog import lookup
 from limbench.harness.export import directory
 from limbench.harness.export.design import Needs
@@ -151,6 +153,12 @@ def test_a_product_costs_what_the_benchmarks_does(tmp_path, variant, params):
 def test_the_suite_times_the_example():
     [timing] = suite.timings(tasks.Setting(None, quick=True))
     assert min(timing.seconds) > 0
+
+
+@pytest.mark.slow
+def test_the_example_and_the_benchmark_take_turns(tmp_path):
+    program = suite.build("sos", "rand256", tmp_path, cuda=False)
+    assert list(map(len, suite.in_turns(program, 4, Launch(16, 32), HOST))) == [9, 9]
 
 
 @pytest.mark.parametrize(
