@@ -4,7 +4,7 @@ Clocks, temperature and neighbours change between runs, and within a long one. S
 ratio only if they took turns in the shuffled rounds of one heat, which also give its interval.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -66,6 +66,19 @@ def between(
     if min(map(len, sides)) < 2:
         return Refusal(first, second, "a side has only one round")
     return Ratio(first, second, statistics.ratio(*sides))
+
+
+def heats(run: Run, rows: Iterable[Any]) -> Iterator[tuple[list[Any], list[list[Estimate]]]]:
+    """Those of the run's rows that took turns, by heat and the fastest first.
+
+    With them comes the ratio of each throughput to each later one, as `between` gives it.
+    """
+    found: dict[Hashable, list[Any]] = {}
+    for row in sorted(rows, key=lambda row: -row["ops_per_s"]):
+        if not is_absent(row["heat"]) and len(rounds_of(run, row)) >= 2:
+            found.setdefault(row["heat"], []).append(row)
+    for members in found.values():
+        yield members, statistics.ratios([rounds_of(run, row) for row in members])
 
 
 def _objection(first: Any, second: Any) -> str | None:

@@ -34,11 +34,27 @@ def ratio(numerator: Sequence[float], denominator: Sequence[float]) -> Estimate:
     return _estimate(float(np.median(numerator) / np.median(denominator)), resampled)
 
 
+def ratios(sides: Sequence[Sequence[float]]) -> list[list[Estimate]]:
+    """The `ratio` of each side to each later one. A side is resampled once, and not for each."""
+    middles = [float(np.median(side)) for side in sides]
+    below = np.array([_resampled_medians(side, seed=1) for side in sides])
+    found = []
+    for index, side in enumerate(sides):
+        resampled = _resampled_medians(side, seed=0) / below[index + 1 :]
+        values = (middles[index] / middle for middle in middles[index + 1 :])
+        lows, highs = np.percentile(resampled, _PERCENTILES, axis=1).reshape(2, -1).tolist()
+        found.append(list(map(_around, values, lows, highs)))
+    return found
+
+
 def _resampled_medians(samples: Sequence[float], seed: int) -> NDArray[np.float64]:
     draws = np.random.default_rng(seed).choice(np.asarray(samples), (_RESAMPLES, len(samples)))
     return np.asarray(np.median(draws, axis=1))
 
 
 def _estimate(value: float, resampled: NDArray[np.float64]) -> Estimate:
-    low, high = np.percentile(resampled, _PERCENTILES)
-    return Estimate(value, min(value, float(low)), max(value, float(high)))
+    return _around(value, *np.percentile(resampled, _PERCENTILES).tolist())
+
+
+def _around(value: float, low: float, high: float) -> Estimate:
+    return Estimate(value, min(value, low), max(value, high))

@@ -2,75 +2,13 @@
 
 import pytest
 
-from helpers import RELEASED_RUN
-from limbench.analysis.exhibits import tables
-from limbench.analysis.query import claims, comparison, plan
-from limbench.analysis.query.dataset import Dataset
-from limbench.analysis.runs import stored
+from limbench.analysis.runs import ratios
 from limbench.analysis.tables import blocks, tasks, units
-from limbench.harness import store
 from limbench.harness.support.errors import UsageError
 from limbench.harness.support.statistics import Estimate
+from made_up import NOISE, PROBLEM, Lab, cell, figure_of
 
-PROBLEM = {"op": "mul", "params": "p256", "binding": "compile", "modulus": "shared"}
-NOISE = (0.99, 0.995, 1, 1.005, 1.01)
 APART = "not measured together"
-
-
-def cell(variant, rate, heat=0, noise=NOISE, **more):
-    """Without noise it has no rounds, as a figure from a peer's file."""
-    facts = {"bits": 256, "gpu": "G", "batch": 64, "origin": "own", "device": "gpu", "flags": ""}
-    facts |= {"verified": True, "constant_time": True, "version": "1", "rounds": len(noise) or None}
-    row = {"variant": variant, **PROBLEM, **facts, "ops_per_s": rate, "heat": heat, **more}
-    named = {name: row[name] for name in store.KEY}
-    figures = [("throughput", row["batch"], rate)]
-    figures += [("latency", 1, 1 / more["latency_s"])] if "latency_s" in more else []
-    figures += [("end-to-end", 16, whole)] if (whole := more.get("end_to_end_ops_per_s")) else []
-    samples = [
-        {**named, "figure": figure, "batch": batch, "chain": 1, "seconds": by * batch / speed}
-        for figure, batch, speed in figures
-        for by in noise
-    ]
-    return row, samples
-
-
-def figure_of(peer, rate):
-    return cell(peer, rate, None, (), origin="peer", verified=False)
-
-
-class Lab:
-    def __init__(self, directory):
-        self.results, self._section = directory / "results", directory / "section.yaml"
-
-    def store(self, name, *cells, wrong=(), samples=(), **tables):
-        day = str(len(list(self.results.glob("*/*"))))
-        failed = [{"variant": variant, **PROBLEM, "status": "wrong"} for variant in wrong]
-        files = {
-            "measurements.csv": store.csv_text([row for row, _ in cells], store.KEY),
-            "samples.csv": store.csv_text(
-                [*samples, *(s for _, own in cells for s in own)], ["op"]
-            ),
-            "cells.csv": store.csv_text(failed, ["status"]),
-            **{f"{table}.csv": store.csv_text(rows) for table, rows in tables.items()},
-        }
-        facts = {"name": name, "created": day, "gpu": "G", "configurations": [], "format": 2}
-        manifest = {**stored.Run(RELEASED_RUN).manifest, **facts}
-        return stored.Run(store.seal(self.results / "g" / day, manifest, files))
-
-    def section(self, text):
-        self._section.write_text(f"title: T\n{text}\n")
-        return plan.section(self._section)
-
-    def judge(self, of="variant: a", over="variant: b", rest="at_least: 1"):
-        text = f"claims: [{{claim: C, published: P, of: {{{of}}}, over: {{{over}}}, {rest}}}]"
-        return claims.judge(self.section(text).claims[0], Dataset(self.results))
-
-    def table(self, keys):
-        (exhibit,) = self.section(f"exhibits: {{t: {{caption: C, {keys}}}}}").exhibits
-        return tables.table_of(exhibit, Dataset(self.results))
-
-    def compare(self):
-        return comparison.of_variants("b", "a", stored.load_runs(self.results))
 
 
 @pytest.fixture
@@ -290,3 +228,15 @@ def test_an_absent_peer_is_named(lab):
 def test_an_interval_shows_on_which_side_of_1_it_lies():
     assert units.ratio(Estimate(1.004, 1.002, 1.006)) == "1.004 (1.002 to 1.006)"
     assert units.ratio(Estimate(12.34, 11.0, 13.0)) == "12.3 (11.0 to 13.0)"
+
+
+def test_a_whole_heats_ratios_are_those_of_its_pairs(lab):
+    uneven = cell("c", 101, noise=(0.9, 0.97, 1, 1.01, 1.02, 1.2, 1))
+    once, later = cell("d", 5, noise=(1,)), cell("e", 7, heat=1)
+    run = lab.store("one", cell("a", 100), cell("b", 300), uneven, once, later, figure_of("f", 9))
+    (rows, estimates), (others, _) = ratios.heats(run, run.measured)
+    assert [row["variant"] for row in (*rows, *others)] == ["b", "c", "a", "e"]
+    assert estimates == [
+        [ratios.between(run, row, other).estimate for other in rows[index + 1 :]]
+        for index, row in enumerate(rows)
+    ]
