@@ -67,6 +67,12 @@ def slow(*values):
     return pytest.param(*values, marks=pytest.mark.slow)
 
 
+def need(*tools):
+    for tool in tools:
+        if shutil.which(tool) is None:
+            pytest.skip(f"{tool} is not installed")
+
+
 def rows_of(path):
     return list(csv.DictReader(path.read_text().splitlines()))
 

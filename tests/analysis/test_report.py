@@ -9,7 +9,7 @@ import subprocess
 import pytest
 from pictures import Picture
 
-from helpers import copy_runs, limbench, rows_of
+from helpers import copy_runs, limbench, need, rows_of
 from limbench.analysis.plotting import page, style
 from limbench.analysis.query import plan
 from limbench.analysis.runs import stored
@@ -18,12 +18,6 @@ from limbench.harness import store
 from limbench.harness.support.errors import UsageError
 
 HOSTILE = r"a_b & 5% <script>alert(1)</script> $x$ \end{tabular} #1"
-
-
-def need(*tools):
-    for tool in tools:
-        if shutil.which(tool) is None:
-            pytest.skip(f"{tool} is not installed")
 
 
 @pytest.fixture(scope="module")
@@ -57,57 +51,40 @@ def draw(directory, field):
     limbench("report", counts, "--gpu", field.directory.parent.name, "--results", directory)
 
 
-@pytest.fixture
-def browser(tmp_path):
-    need("chromium", "chromedriver")
-    from selenium import webdriver
-
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium")
-    for flag in ("headless", "disable-gpu", "disable-background-networking", "no-first-run"):
-        options.add_argument(f"--{flag}")
-    options.add_argument("--disable-component-update")
-    options.add_argument(f"--user-data-dir={tmp_path}")
-    if os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as driver:
-        yield driver
-
-
 def test_every_file_that_snakemake_expects_is_drawn(results):
     assert [path.name for path in plan.outputs(results) if not path.stat().st_size] == []
 
 
-def test_the_report_in_a_browser(results, browser, tmp_path):
+def test_the_whole_report_in_a_browser(results, browser, tmp_path):
     """It is copied away from its figures first, since it must stand alone."""
-    browser.get(shutil.copy(results / "report.html", tmp_path / "alone.html").as_uri())
+    alone = shutil.copy(results / "report.html", tmp_path / "alone.html")
+    assert alone.stat().st_size < 15e6
+    browser.open(alone)
+    ranking = browser.text("#ranking table")
+    assert "of its ceiling" in ranking
+    assert re.search(r"\d+%", ranking)
+    assert HOSTILE in ranking
+    assert browser.ask("[...document.links].every(a => document.getElementById(a.hash.slice(1)))")
 
-    def ask(script):
-        return browser.execute_script(f"return {script}")
-
-    first_table = ask("document.querySelector('table').innerText")
-    assert "of its ceiling" in first_table
-    assert re.search(r"\d+%", first_table)
-    assert HOSTILE in first_table
-    assert ask("document.scripts.length") == 0
-    assert ask("performance.getEntriesByType('resource').length") == 0
-    widths = ask("[...document.images].map(image => image.naturalWidth)")
+    for width in (360, 1300):
+        browser.resize(width)
+        for view in browser.ask("[...document.querySelectorAll('nav a')].map(a => a.hash)"):
+            browser.go(view)
+            assert not browser.overflows(), view
+            assert not re.search(r"\b(nan|NaN|inf|undefined|null)\b|None\b(?!\.)", browser.text())
+    widths = browser.ask(
+        "Promise.all([...document.images].map(image => {"
+        " image.loading = 'eager'; return image.decode().then(() => image.naturalWidth) }))"
+    )
     assert len(widths) >= 8
     assert set(widths) == {990}
-    assert ask("[...document.links].every(link => document.querySelector(link.hash))")
+    assert browser.ask("performance.getEntriesByType('resource').length") == 0
 
-    text = ask("document.body.innerText")
-    assert not re.search(r"\b(nan|NaN|None|inf)\b", text)
-    claims = ask("[...document.querySelectorAll('.claims tbody tr')].map(row => row.innerText)")
-    zheng = next(claim for claim in claims if "proposed modular multiplication is faster" in claim)
-    assert "reversed" in zheng
-    assert "instructions" in zheng
-
-    for width in (400, 1300):
-        browser.set_window_size(width, 900)
-        assert ask("document.documentElement.scrollWidth <= window.innerWidth")
-    boxes = "[...document.querySelectorAll('.claims')]"
-    assert ask(f"{boxes}.every(box => box.scrollWidth <= box.clientWidth)")
+    browser.go("#/30-zheng")
+    claims = browser.table(".shown .claims")
+    zheng = next(row for row in claims if "proposed modular multiplication is faster" in row[0])
+    assert zheng[3] == "reversed"
+    assert "instructions" in zheng[4]
 
 
 def test_the_latex_outputs_compile_and_every_table_fits_two_columns(results, tmp_path):
