@@ -56,20 +56,18 @@ def probes(problem: Problem, count: int) -> list[Probe]:
         ordinary = (tuple(rng.randrange(1, n) for _ in problem.columns) for _ in range(count))
     rows = [dict(zip(problem.columns, row, strict=True)) for row in ordinary]
 
-    def operand(column: str, value: int) -> int:
-        """A modulus of an item's own is odd and of full length, which is no secret."""
-        value %= 1 << 32 * problem.columns[column]
-        return value | top | 1 if column == "m" else value
-
     def probe(name: str, values: Sequence[int] = ()) -> Probe:
-        secrets = SECRETS[problem.op.name] if values else ()
-        chosen = [
-            tuple(
-                operand(column, values[i % len(values)] if column in secrets else value)
-                for column, value in row.items()
-            )
-            for i, row in enumerate(rows)
-        ]
+        """An item's own modulus is random too, but another in each batch of chosen values."""
+        moduli = random.Random(name if values else REFERENCE)
+
+        def operand(item: int, column: str) -> int:
+            if column == "m":
+                return moduli.randrange(top) | top | 1
+            if values and column in SECRETS[problem.op.name]:
+                return values[item % len(values)] % (1 << 32 * problem.columns[column])
+            return rows[item][column]
+
+        chosen = [tuple(operand(i, column) for column in problem.columns) for i in range(count)]
         return Probe(name, problem, chosen)
 
     # At these a window's last addition meets infinity, or its own operand, or a key is refused.
