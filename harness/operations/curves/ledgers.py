@@ -47,8 +47,8 @@ def write(path: Path, op: Operation, params: Params, count: int) -> Ledger:
     if not 1 <= count <= MAX_TRANSACTIONS:
         raise UsageError(f"a ledger has from 1 to {MAX_TRANSACTIONS} transactions, not {count}")
     curve, rng = curve_of(params), random.Random(count)
-    files = curve_supply.columns(op, curve, params.words, count).values()
-    records = np.stack([np.load(file, mmap_mode="r")[:count] for file in files], axis=1)
+    signed, _ = curve_supply.supply(Problem(op, params, Binding.RUN), count)
+    records = np.stack(signed.items(count).columns, axis=1)
     stretch = max(1, min(_FORGED_EVERY, count // _FEWEST_FORGERIES))
     forged = [rng.randrange(at, min(at + stretch, count)) for at in range(0, count, stretch)]
     for turn, row in enumerate(forged):
