@@ -51,9 +51,10 @@ def probes(problem: Problem, count: int) -> list[Probe]:
     n = params.curve.n if isinstance(params, CurveParams) else params.p
     rng, top = random.Random(count), 1 << n.bit_length() - 1
     if problem.op.points:
-        ordinary = filter(None, unpack(curve_supply.supply(problem, count)[0].items(count)))
+        supplied, _ = curve_supply.supply(problem, count)
+        ordinary = list(filter(None, unpack(supplied.items(count))))
     else:
-        ordinary = (tuple(rng.randrange(1, n) for _ in problem.columns) for _ in range(count))
+        ordinary = [tuple(rng.randrange(1, n) for _ in problem.columns) for _ in range(count)]
     rows = [dict(zip(problem.columns, row, strict=True)) for row in ordinary]
 
     def probe(name: str, values: Sequence[int] = ()) -> Probe:

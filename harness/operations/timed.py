@@ -27,7 +27,9 @@ def results(problem: Problem, form: Representation, batch: int, steps: int) -> L
 def cases(problem: Problem, form: Representation, batch: int) -> Cases:
     """Both, for a single step of a batch so small that every result is known."""
     items, right = operands(problem, form, batch).items(), results(problem, form, batch, 1)
-    expected = right.items() if right.filler else right.items().at(np.argsort(right.rows))
+    expected = right.items()
+    if right.filler is None and right.rows is not None:
+        expected = expected.at(np.argsort(right.rows))
     return Cases(problem.request(batch), tuple(problem.columns), items, expected)
 
 

@@ -2,10 +2,11 @@
 
 import csv
 import io
+import shutil
 
 import pytest
 
-from helpers import limbench, slow
+from helpers import ROOT, limbench, slow
 from limbench.harness.build import toolchain
 from limbench.harness.constant_time import profiles
 from limbench.harness.constant_time.findings import Finding
@@ -50,6 +51,61 @@ def test_a_power_hides_its_base_and_exponent_unless_they_are_public(examine, spe
     assert ({row["equal"] for row in rows.values()} == {"yes"}) == (status == 0)
 
 
+@pytest.mark.parametrize(
+    ("spec", "op", "params", "binding"),
+    [
+        ("hybrid:design=integer", "exp", "rand128", "item"),
+        ("hybrid:design=shaped", "mul", "sm2", "compile"),
+        slow("hybrid:design=fold", "sqr", "rand256", "compile"),
+        slow("hybrid:design=fold", "mul", "rand1024", "compile"),
+        slow("hybrid:design=fold", "exp", "rand1024", "run"),
+        slow("hybrid:design=fold", "exp", "rand2048", "run"),
+        slow("hybrid:design=tensor", "exp", "rand2048", "item"),
+        slow("hybrid:design=tensor", "exp", "rand4096", "item"),
+        slow("hybrid:design=tensor", "exp", "rand4096", "run"),
+        slow("jacobian:field=hybrid,method=glv", "point-mul", "secp256k1", "compile"),
+        slow("jacobian:field=hybrid", "point-mul", "p224", "compile"),
+        slow("jacobian:field=hybrid", "sm2-sign", "sm2", "compile"),
+        slow("jacobian:field=hybrid", "ecdsa-sign", "p256", "compile"),
+        slow("jacobian:field=hybrid", "ecdh", "p256", "compile"),
+    ],
+)
+def test_the_fastest_kernels_hide_their_secrets(examine, spec, op, params, binding):
+    rows, _ = examine(spec, op, 0, "--params", params, "--binding", binding)
+    assert [row["equal"] for row in rows.values()] == ["yes"] * 7
+
+
+# Each chooses between registers on a GPU. On the host it reads only the limb that it chooses.
+FP64_CHOICES = [
+    ("paired/one_lane.cuh", "condition", "a[i]", "b[i]"),
+    ("dpf/share.cuh", "condition", "a[i]", "b[i]"),
+    ("dpf/share.cuh", "upper == kLimbMask", "(*this)[0] + incoming", "0"),
+]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("design", "params", "binding"),
+    [
+        ("paired", "rand256", "run"),
+        ("paired-lanes", "rand1024", "item"),
+        ("fp64", "rand1024", "item"),
+    ],
+)
+def test_in_the_fp64_fields_only_three_choices_leave_a_trace(workdir, design, params, binding):
+    command = ["constant-time", f"hybrid:design={design}", "--op", "exp", "--params", params]
+    command += ["--binding", binding, "--backend", "host"]
+    assert "against its manifest" in limbench(*command, expect=1).stderr
+
+    copy = shutil.copytree(ROOT / "limbench", workdir / "limbench")
+    for name, condition, a, b in FP64_CHOICES:
+        source, choice = copy / "variants" / name, f"{condition} ? {a} : {b}"
+        masked = f"({b}) ^ ((({a}) ^ ({b})) & (0 - u64{{{condition}}}))"
+        assert source.read_text().count(choice) == 1
+        source.write_text(source.read_text().replace(choice, masked))
+    assert "the same for all" in limbench(*command, env={"PYTHONPATH": str(workdir)}).stderr
+
+
 def test_public_scalars_fail(examine, backend):
     rows, said = examine("jacobian:scalars=public", "point-mul", expect=1)
     assert "depends on the scalars, as its manifest allows" in said
@@ -66,6 +122,14 @@ def test_batches_differ_only_in_their_secrets():
     batches = probes(cell.problem, 4)
     assert len({tuple(row[1:] for row in probe.rows) for probe in batches}) == 1
     assert len({tuple(row[0] for row in probe.rows) for probe in batches}) == len(batches) - 1
+
+
+def test_each_batch_of_powers_has_moduli_of_its_own():
+    (cell,) = selecting.matrix(["hybrid"], ["exp"], ["rand512"], "item")
+    moduli = [tuple(row[2] for row in probe.rows) for probe in probes(cell.problem, 4)]
+    assert moduli[0] == moduli[1]
+    assert len(set(moduli)) == len(moduli) - 1
+    assert {(m.bit_length(), m % 2) for batch in moduli for m in batch} == {(512, 1)}
 
 
 def log_of(*kernels):
