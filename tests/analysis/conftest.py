@@ -65,7 +65,7 @@ class Browser:
         self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
 
     def overflows(self):
-        return self.ask("document.documentElement.scrollWidth > innerWidth")
+        return self.ask("(page => page.scrollWidth > page.clientWidth)(document.documentElement)")
 
 
 @pytest.fixture(scope="module")

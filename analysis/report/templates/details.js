@@ -102,7 +102,7 @@ function verdictOn(a, b) {
   return paragraph(
     el("strong", {}, said),
     !found.differs && ` ${faster} over ${slower} is ${found.ratio}, and that interval includes 1.`,
-    ` The two took turns in ${found.run}, at ${found.speeds.join(" and ")}; the interval is of 95%.`,
+    ` The two took turns in ${found.run}, at ${found.speeds.join(" and ")}. The brackets hold the 95% interval.`,
     unlike.length > 0 && ` They differ in ${unlike.map((key) => words[key]).join(" and ")}.`,
   );
 }
