@@ -75,16 +75,16 @@ def load(directory: Path) -> ProgramManifest:
             "of letters, digits and . _ -"
         )
     first, *arguments = [item.text() for item in keys["command"].items()] or [""]
-    if not (directory / first).is_file() or not os.access(directory / first, os.X_OK):
-        raise keys["command"].error(
-            f"{directory / first} is not an executable file; with arguments, write [file, argument]"
-        )
+    if not (file := directory / first).is_file():
+        raise keys["command"].error(f"there is no file {file}; with arguments, write [file, word]")
+    if not os.access(file, os.X_OK):
+        raise keys["command"].error(f"{file} is not executable; `chmod +x` makes it so")
     if not (ops := keys["ops"].fields(optional=OPERATIONS)):
         raise keys["ops"].error("ops is empty")
     return ProgramManifest(
         label,
         keys["peer_version"].text(),
-        (str(directory / first), *arguments),
+        (str(file), *arguments),
         {op: _work(node, keys | node.fields(optional=_WORK_KEYS)) for op, node in ops.items()},
         on_cpu="device" in keys and keys["device"].text(["gpu", "cpu"]) == "cpu",
         takes_batch="takes_batch" not in keys or keys["takes_batch"].boolean(),

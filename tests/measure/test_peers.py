@@ -151,7 +151,7 @@ def test_a_variant_runs_with_the_settings_that_it_prefers_unless_others_are_aske
 @pytest.mark.parametrize(
     ("manifest", "message"),
     [
-        (MANIFEST.replace("run", "run --fast"), "is not an executable file"),
+        (MANIFEST.replace("run", "run --fast"), "there is no file"),
         (MANIFEST.replace("params: [sm2]", ""), "line 3: mul needs params"),
         (f"{MANIFEST}name: gmp", "one of our variants"),
         (f"{MANIFEST}name: a b", "must be NAME"),
