@@ -45,7 +45,8 @@ struct Share {
   }
 
   LIMBENCH_DEVICE static Share select(bool condition, const Share& a, const Share& b) {
-    return of([&](int i) { return condition ? a[i] : b[i]; });
+    const u64 mask = 0 - u64{condition};  // a choice of limb would read only the one chosen
+    return of([&](int i) { return b[i] ^ ((a[i] ^ b[i]) & mask); });
   }
 
   // The value that lane `source` of the group holds, counting round from the top to lane 0.
@@ -74,7 +75,7 @@ struct Share {
     u64 upper = kLimbMask;
 #pragma unroll
     for (int i = 1; i < K; ++i) upper &= (*this)[i];
-    const u64 lowest = upper == kLimbMask ? (*this)[0] + incoming : 0;
+    const u64 lowest = ((*this)[0] + incoming) & (0 - u64{upper == kLimbMask});
     const u32 overflows = Group::ballot(lowest > kLimbMask);
     const u32 passes = Group::ballot(lowest == kLimbMask);
     const u32 receives = ((overflows << 1) + passes) ^ passes;

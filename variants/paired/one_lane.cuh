@@ -126,7 +126,8 @@ class OneLane {
   }
 
   LIMBENCH_DEVICE static Element select(bool condition, const Element& a, const Element& b) {
-    return Element::of([&](int i) { return condition ? a[i] : b[i]; });
+    const u64 mask = 0 - u64{condition};  // a choice of limb would read only the one chosen
+    return Element::of([&](int i) { return b[i] ^ ((a[i] ^ b[i]) & mask); });
   }
 
  private:
