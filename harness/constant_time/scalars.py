@@ -64,9 +64,9 @@ def probes(problem: Problem, count: int) -> list[Probe]:
         def operand(item: int, column: str) -> int:
             if column == "m":
                 return moduli.randrange(top) | top | 1
-            if values and column in SECRETS[problem.op.name]:
-                return values[item % len(values)] % (1 << 32 * problem.columns[column])
-            return rows[item][column]
+            secret = values and column in SECRETS[problem.op.name]
+            value = values[item % len(values)] if secret else rows[item][column]
+            return value % (1 << 32 * problem.columns[column])
 
         chosen = [tuple(operand(i, column) for column in problem.columns) for i in range(count)]
         return Probe(name, problem, chosen)

@@ -2,11 +2,10 @@
 
 import csv
 import io
-import shutil
 
 import pytest
 
-from helpers import ROOT, limbench, slow
+from helpers import limbench, slow
 from limbench.harness.build import toolchain
 from limbench.harness.constant_time import profiles
 from limbench.harness.constant_time.findings import Finding
@@ -54,8 +53,12 @@ def test_a_power_hides_its_base_and_exponent_unless_they_are_public(examine, spe
 @pytest.mark.parametrize(
     ("spec", "op", "params", "binding"),
     [
-        ("hybrid:design=integer", "exp", "rand128", "item"),
-        ("hybrid:design=shaped", "mul", "sm2", "compile"),
+        ("hybrid:design=integer", "exp", "rand288", "item"),
+        ("hybrid:design=paired", "exp", "rand256", "run"),
+        slow("hybrid:design=paired", "mul", "bn254", "compile"),
+        slow("hybrid:design=paired-lanes", "exp", "rand1024", "item"),
+        slow("hybrid:design=fp64", "exp", "rand1024", "item"),
+        slow("hybrid:design=shaped", "mul", "sm2", "compile"),
         slow("hybrid:design=fold", "sqr", "rand256", "compile"),
         slow("hybrid:design=fold", "mul", "rand1024", "compile"),
         slow("hybrid:design=fold", "exp", "rand1024", "run"),
@@ -73,37 +76,6 @@ def test_a_power_hides_its_base_and_exponent_unless_they_are_public(examine, spe
 def test_the_fastest_kernels_hide_their_secrets(examine, spec, op, params, binding):
     rows, _ = examine(spec, op, 0, "--params", params, "--binding", binding)
     assert [row["equal"] for row in rows.values()] == ["yes"] * 7
-
-
-# Each chooses between registers on a GPU. On the host it reads only the limb that it chooses.
-FP64_CHOICES = [
-    ("paired/one_lane.cuh", "condition", "a[i]", "b[i]"),
-    ("dpf/share.cuh", "condition", "a[i]", "b[i]"),
-    ("dpf/share.cuh", "upper == kLimbMask", "(*this)[0] + incoming", "0"),
-]
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("design", "params", "binding"),
-    [
-        ("paired", "rand256", "run"),
-        ("paired-lanes", "rand1024", "item"),
-        ("fp64", "rand1024", "item"),
-    ],
-)
-def test_in_the_fp64_fields_only_three_choices_leave_a_trace(workdir, design, params, binding):
-    command = ["constant-time", f"hybrid:design={design}", "--op", "exp", "--params", params]
-    command += ["--binding", binding, "--backend", "host"]
-    assert "against its manifest" in limbench(*command, expect=1).stderr
-
-    copy = shutil.copytree(ROOT / "limbench", workdir / "limbench")
-    for name, condition, a, b in FP64_CHOICES:
-        source, choice = copy / "variants" / name, f"{condition} ? {a} : {b}"
-        masked = f"({b}) ^ ((({a}) ^ ({b})) & (0 - u64{{{condition}}}))"
-        assert source.read_text().count(choice) == 1
-        source.write_text(source.read_text().replace(choice, masked))
-    assert "the same for all" in limbench(*command, env={"PYTHONPATH": str(workdir)}).stderr
 
 
 def test_public_scalars_fail(examine, backend):
