@@ -1,13 +1,17 @@
 """The README and the manual show today's runs and today's code, and no figure that was typed."""
 
+import re
 import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
+import typer
 
 from helpers import ROOT, copy_runs
 from limbench.analysis.report import paper_pages
+from limbench.cli import app
+from limbench.harness.catalog import experiments
 from limbench.harness.support.errors import UsageError
 from limbench.manual import marks
 from limbench.manual.__main__ import refreshed
@@ -45,6 +49,22 @@ def test_no_page_has_a_typed_figure():
     pages = {page.name: page.read_text(encoding="utf-8") for page in marks.pages(ROOT)}
     typed = {name: marks.typed_figures(text, ROOT) for name, text in pages.items()}
     assert {name: figures for name, figures in typed.items() if figures} == {}
+
+
+@pytest.mark.parametrize("page", marks.pages(ROOT), ids=lambda page: str(page.relative_to(ROOT)))
+def test_the_commands_options_and_experiments_that_a_page_names_exist(page):
+    commands = typer.main.get_command(app).commands
+    text = page.read_text(encoding="utf-8")
+    code = re.findall(r"```(?:sh|console)\n(.*?)```|`([^`\n]+)`", text, re.DOTALL)
+    for name, rest in re.findall(
+        r"\blimbench ([a-z][a-z-]*)([^|&)#\n]*)", "\n".join(map("".join, code))
+    ):
+        assert not (name == "run" and re.match(r" [a-z]", rest)), "that is a target of Snakemake"
+        options = {"--help", *(o for p in commands[name].params for o in p.opts + p.secondary_opts)}
+        assert set(re.findall(r" (--[a-z][\w-]*)", rest.partition(" -- ")[0])) <= options
+        assert set(re.findall(r"--experiment ([a-z][\w-]*)(?!\S)", rest)) <= set(
+            experiments.files()
+        )
 
 
 def test_a_mark_is_filled_and_the_rest_is_kept():
