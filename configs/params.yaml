@@ -1,5 +1,5 @@
 # The moduli and curves that --params knows by name. A name randN needs no entry: see
-# docs/commands.md. A curve is y^2 = x^3 + a x + b, and (gx, gy) generates a group of n points;
+# docs/moduli.md. A curve is y^2 = x^3 + a x + b, and (gx, gy) generates a group of n points;
 # the whole curve has h times as many. Stored runs rely on these names. A project's own go into its
 # configs/params.yaml, in this form.
 p192:
