@@ -9,7 +9,7 @@ ops: [point-mul, base-mul, ecdh]
 max_bits: 521
 a: [-3]
 bindings: [run]
-constant_time: true
+constant_time: false
 knobs:
   device:
     summary: the kind of OpenCL device; the first one of it is used

@@ -6,7 +6,7 @@ ops: [point-mul, base-mul, ecdh]
 min_bits: 5
 max_bits: 256
 a: [-3]
-constant_time: true
+constant_time: false
 knobs:
   version:
     summary: with Type II's look-up of mu and its channel reduction, or as in the paper's Table 6

@@ -5,7 +5,7 @@ algorithm: ladder_type2
 ops: [point-mul, base-mul, ecdh]
 max_bits: 521
 a: [-3]
-constant_time: true
+constant_time: false
 knobs:
   version:
     summary: a warp for each point and a word for each channel, or a row of the paper's Table 6

@@ -29,7 +29,8 @@ struct Striped {
   }
 
   LIMBENCH_DEVICE static Striped select(bool condition, const Striped& a, const Striped& b) {
-    return of([&](int tile) { return condition ? a.word[tile] : b.word[tile]; });
+    const u32 mask = 0 - u32{condition};  // a choice of word would read only the one chosen
+    return of([&](int tile) { return b.word[tile] ^ ((a.word[tile] ^ b.word[tile]) & mask); });
   }
 
   // The number at `words`, times 2^shift.
