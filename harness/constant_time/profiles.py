@@ -12,9 +12,10 @@ from limbench.harness.constant_time.scalars import probes
 from limbench.harness.device import gpu
 from limbench.harness.device.gpu import Gpu
 from limbench.harness.measure import counters
+from limbench.harness.measure.counters import Subject
 from limbench.harness.support import paths
 from limbench.harness.support.errors import UsageError, VariantError
-from limbench.harness.support.progress import bar, in_parallel, say
+from limbench.harness.support.progress import bar, in_parallel
 from limbench.harness.worker.process import Worker
 from limbench.harness.worker.session import Session
 
@@ -43,15 +44,12 @@ def build_all(cells: Sequence[Cell], arch: str, jobs: int | None = None) -> None
 
 
 def examine(cells: Sequence[Cell], device: Gpu, time_limit: float) -> list[Finding]:
-    """A launch is counted as a whole if it can be, which is many times quicker."""
+    def read(some: Sequence[Subject], whole: bool) -> list[Finding]:
+        return _examine([each.cell for each in some], device.arch, time_limit, whole=whole)
+
     with gpu.reserved(device, alone=True):
-        try:
-            return _examine(cells, device.arch, time_limit, whole=True)
-        except UsageError as error:
-            if str(error) in (counters.MISSING, counters.FORBIDDEN):
-                raise
-            say(f"{error}. Trying again, kernel by kernel.")
-            return _examine(cells, device.arch, time_limit, whole=False)
+        subjects = [Subject(cell, _ITEMS, Launch()) for cell in cells]
+        return counters.read_each(subjects, device.arch, read)
 
 
 def _examine(cells: Sequence[Cell], arch: str, time_limit: float, *, whole: bool) -> list[Finding]:

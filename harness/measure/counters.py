@@ -2,9 +2,10 @@
 
 import csv
 import itertools
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
 from limbench.harness.abi import Launch
 from limbench.harness.build import toolchain
@@ -21,6 +22,8 @@ from limbench.harness.support.errors import UsageError, VariantError
 from limbench.harness.support.progress import bar, say
 from limbench.harness.worker.process import Worker
 from limbench.harness.worker.session import Session
+
+Found = TypeVar("Found")
 
 STALLS = (
     *("math_pipe_throttle", "wait", "not_selected", "dispatch_stall", "no_instruction"),
@@ -55,6 +58,8 @@ METRICS = {
     },
 }
 _TIME_LIMIT = 600.0
+_FREE_SHARED_BYTES = 40 << 10
+"""A kernel must ask for more than 48 KB, and may declare some that its description leaves out."""
 _MIN_CHAIN = 512
 """Long enough that loading and storing an item are seldom 1% of what is counted."""
 _SHORT_CHAIN = 2
@@ -150,17 +155,14 @@ def profile(
 ) -> list[Record]:
     """The rows of counters.csv. A UsageError says why there can be none, and how to mend it."""
     known = metrics_on(arch, metrics)
-    # A cap on occupancy sets a kernel's attribute, which the profiler cannot repeat in a launch.
-    capped = [subject for subject in subjects if subject.launch.blocks_per_sm]
-    plain = [subject for subject in subjects if not subject.launch.blocks_per_sm]
-    launches = [*_read_whole(plain, arch, known), *_read(capped, arch, known, whole=False)]
+    found_in = read_each(subjects, arch, lambda some, whole: _read(some, arch, known, whole=whole))
 
     rows: list[Record] = []
-    for subject, found in zip([*plain, *capped], launches, strict=True):
+    for subject, found in zip(subjects, found_in, strict=True):
         count = subject.batch * subject.launch.chain
         executed = 32 * _warp_instructions(subject, found) / count
         rows.append({**subject.cell.key, "operations": count, "executed": executed, **found})
-    return _with_chains_alone([*plain, *capped], rows, arch)
+    return _with_chains_alone(subjects, rows, arch)
 
 
 def _with_chains_alone(
@@ -176,7 +178,8 @@ def _with_chains_alone(
         for i in chained
     ]
     extended = list(rows)
-    counts = _read_whole(short, arch, {"warp_instructions": METRICS["warp_instructions"]})
+    metrics = {"warp_instructions": METRICS["warp_instructions"]}
+    counts = read_each(short, arch, lambda some, whole: _read(some, arch, metrics, whole=whole))
     for i, found in zip(chained, counts, strict=True):
         steps = subjects[i].batch * (subjects[i].launch.chain - _SHORT_CHAIN)
         more = rows[i]["warp_instructions"] - _warp_instructions(subjects[i], found)
@@ -190,23 +193,47 @@ def _warp_instructions(subject: Subject, found: Mapping[str, float]) -> float:
     return found["warp_instructions"]
 
 
-def _read_whole(
-    subjects: Sequence[Subject], arch: str, metrics: Mapping[str, str]
-) -> list[dict[str, float]]:
+def read_each(
+    subjects: Sequence[Subject],
+    arch: str,
+    read: Callable[[Sequence[Subject], bool], Sequence[Found]],
+) -> list[Found]:
+    """What `read` finds of each: with whole launches repeated where they can be, which is many
+    times quicker, and else kernel by kernel."""
+    apart = _setting_attributes(subjects, arch)
+    whole = [subject for subject in subjects if subject not in apart]
+    found: dict[Subject, Found] = {}
     try:
-        return _read(subjects, arch, metrics, whole=True)
+        found |= zip(whole, read(whole, True) if whole else [], strict=True)
     except UsageError as error:  # a launch may call something else that cannot be repeated
         if str(error) in (MISSING, FORBIDDEN):
             raise
         say(f"{error}. Trying again, kernel by kernel.")
-        return _read(subjects, arch, metrics, whole=False)
+    rest = [subject for subject in subjects if subject not in found]
+    found |= zip(rest, read(rest, False) if rest else [], strict=True)
+    return [found[subject] for subject in subjects]
+
+
+def _setting_attributes(subjects: Sequence[Subject], arch: str) -> set[Subject]:
+    """A cap on occupancy, or much shared memory, sets an attribute of the kernel. The profiler
+    cannot repeat that call within a launch."""
+    if not subjects:
+        return set()
+
+    def sets_one(subject: Subject) -> bool:
+        worker.load(recipe_for(subject.cell, arch))
+        kernel = worker.call(Session.kernel, subject.cell.problem.op.name)
+        threads = subject.launch.block_threads or kernel.max_block_threads
+        shared = kernel.shared_bytes_per_block + threads * kernel.shared_bytes_per_thread
+        return bool(subject.launch.blocks_per_sm) or shared > _FREE_SHARED_BYTES
+
+    with Worker(recipe_for(subjects[0].cell, arch)) as worker:
+        return set(filter(sets_one, subjects))
 
 
 def _read(
     subjects: Sequence[Subject], arch: str, metrics: Mapping[str, str], *, whole: bool
 ) -> list[dict[str, float]]:
-    if not subjects:
-        return []
     with paths.scratch() as work:
         log, failure = work / "counters.csv", ""
         try:

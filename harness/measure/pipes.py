@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from statistics import median
 
@@ -128,6 +129,7 @@ def recipe_of(batch: list[Probe], arch: str) -> Recipe:
     return Recipe("probes", arch, text, mounts=mounts, specific=specific, title="the pipe probes")
 
 
+@cache
 def prove(recipe: Recipe, probe: Probe) -> tuple[bool, str]:
     """Whether the probe's loop holds what it names and next to nothing else, and what it holds."""
     kernel = Kernel(steps_per_loop=1, symbol=probe.symbol)
