@@ -33,11 +33,10 @@ def pytest_addoption(parser):
 @pytest.hookimpl(tryfirst=True)  # so that `-m gpu` sees the marks that are added here
 def pytest_collection_modifyitems(config, items):
     """What this machine or this call does not run is left out, so that a skip means something."""
-    listed = set((ROOT / "tests" / "slow.txt").read_text().splitlines())
     for item in items:
         if "device" in item.fixturenames:
             item.add_marker("gpu")
-        if item.nodeid.removeprefix("tests/") in listed:
+        if (cases := item.get_closest_marker("slow_cases")) and item.callspec.id in cases.args:
             item.add_marker("slow")
 
     def is_run(item):

@@ -74,6 +74,10 @@ def edges_among_ordinary(cell, edges=None, ordinary=100):
         pytest.param("window=2,fusion=none", "point-mul", marks=pytest.mark.slow),
     ],
 )
+@pytest.mark.slow_cases(
+    "host-method=binary,table=1,fusion=none,layout=rows-sm2-verify",
+    "host-window=5,table=5,fusion=steps,layout=columns,inversion=thread-ecdsa-verify",
+)
 def test_exceptional_items_share_inversions_with_ordinary_ones(target, knobs, op):
     cell = cell_of(knobs, op, SMALL_CURVE)
     require_right(cell, target, edges_among_ordinary(cell))

@@ -30,6 +30,7 @@ TIGHT = hex(2**128 - 2**97 - 1)
 @pytest.mark.parametrize(
     "modulus", [TIGHT, hex(2**96 + 61), "p521", slow("sm2"), slow("p384"), slow("rand1024")]
 )
+@pytest.mark.slow_cases("host-0xfffffffdffffffffffffffffffffffff", "host-p521")
 def test_the_checkers_edges(modulus, target):
     """The second has a top limb of 1. P-521's limbs fill no tile, and split unevenly."""
     assert_right(selecting.matrix(["fold"], FIELD_OPS, [modulus], "run"), target)
@@ -37,6 +38,7 @@ def test_the_checkers_edges(modulus, target):
 
 @pytest.mark.parametrize("bits", [1056, slow(2048)])
 @pytest.mark.parametrize("gap", [1, 2**700 + 1])
+@pytest.mark.slow_cases("host-1-1056")
 def test_the_tallest_columns_and_the_loop_of_three_products(bits, gap, backend):
     """Operands are fed over 2^32, so that their internal forms are the extremes."""
     m, rng = 2**bits - gap, random.Random(bits)
@@ -96,6 +98,7 @@ def test_ecm(schedule, backend):
         assert evaluator.results(rows) == [stage_1(m, row, 200) for row in rows]
 
 
+@pytest.mark.slow_cases("host")
 def test_ecm_takes_the_largest_block_that_its_steps_do(target):
     (cell,) = selecting.matrix(["edwards-ecm:field=fold"], ["ecm"], ["ecm384-b10"], "run")
     cases = cell.problem.cases([ordinary(cell.problem.params.p, random.Random(1), -1)])

@@ -16,6 +16,7 @@ OTHERS += ["ecdsa-recover", "schnorr-verify", "decompress"]
 @pytest.mark.parametrize(
     ("spec", "ops"), [("gmp", [*MULTIPLES, *OTHERS]), ("gmp:curves=ladder", MULTIPLES)]
 )
+@pytest.mark.slow_cases("gmp-ops0")
 def test_edges_with_both_special_coefficients(spec, ops):
     verdicts = checker.check_all(selecting.matrix([spec], ops, ["p256", "secp256k1"]), HOST)
     assert [f"{v.cell}: {v.detail}" for v in verdicts if v.status is not Status.OK] == []
@@ -45,6 +46,7 @@ def test_a_tiny_curve_with_another_coefficient(tmp_path):
         ("gmp", "sm2-verify", "sm2"),
     ],
 )
+@pytest.mark.slow_cases("gmp-decompress-p224")
 def test_public_vectors(spec, op, curve, vectors):
     assert failures(spec, op, curve, "host", cases(vectors, op, curve)) == []
 

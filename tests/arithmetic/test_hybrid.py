@@ -84,6 +84,7 @@ def test_a_design_is_the_field_of_the_variant_that_the_manual_names(design, fiel
 
 
 @pytest.mark.parametrize("curve", ["sm2", "p256", "secp256k1"])
+@pytest.mark.slow_cases("host-p256", "host-sm2")
 def test_products_by_the_shape_of_the_prime(curve, target):
     assert_right(selecting.matrix(["hybrid"], ["mul", "sqr"], [curve], "compile"), target)
 

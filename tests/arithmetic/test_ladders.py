@@ -69,6 +69,12 @@ def sample(cases, ordinary):
 
 
 @pytest.mark.parametrize(("spec", "name"), CELLS)
+@pytest.mark.slow_cases(
+    "host-ladder-type2:version=optimised,extension=kawamura-p256",
+    "host-ladder-type2:version=tuned,extension=shenoy-p256",
+    "host-ladder-type2:version=tuned-p224",
+    "host-ladder-type2:version=tuned-p384",
+)
 def test_public_vectors_and_exceptional_cases(vectors, backend, spec, name):
     curve = named.resolve(name).curve
     for op in QUICK.get((spec, name), OPS) if backend == "host" else OPS:

@@ -11,6 +11,7 @@ from limbench.harness.selection import selecting
 
 
 @pytest.mark.parametrize(("bits", "limbs", "limb_bits"), [(256, 5, 52), (384, 8, 49)])
+@pytest.mark.slow_cases("host-256-5-52")
 def test_the_widest_differences_of_limbs(bits, limbs, limb_bits, backend):
     """Limbs of 0 and B - 1 in every order fill each binade, and each shared double, to its ends.
 

@@ -132,6 +132,9 @@ def test_each_extension_alone_at_the_ends_of_its_range(p, target):
     ],
     ids=lambda text: text[:30],
 )
+@pytest.mark.slow_cases(
+    "host-first=bajard,second=mrs,lanes=-p521", "host-first=mrs,second=shenoy-p224"
+)
 def test_every_combination_on_a_sample_of_edges(knobs, modulus, target):
     """The experiment every-rns has the whole check."""
     cells = selecting.matrix([f"rns:{knobs}"], ["mul", "sub"], [modulus])

@@ -21,6 +21,7 @@ def taking(modulus, directory):
 
 
 @pytest.mark.parametrize("prime", PRIMES)
+@pytest.mark.slow_cases("host-p25519", "host-p384", "host-p521")
 def test_the_checkers_edges(prime, target):
     assert_right(selecting.matrix(["solinas"], ["add", "sub", "mul", "sqr"], [prime]), target)
 
@@ -53,6 +54,7 @@ def test_products_just_beside_a_multiple_of_the_prime(prime, backend):
         slow("2^288-2^128-2^96-2^64-2^32-1"),
     ],
 )
+@pytest.mark.slow_cases("host-2^130-5", "host-2^160-2^64+2^32-1")
 def test_the_shape_is_derived_from_the_modulus(modulus, tmp_path, target):
     mine = str(taking(modulus, tmp_path))
     assert_right(selecting.matrix([mine], ["add", "sub", "mul", "sqr"], [modulus]), target)
@@ -86,6 +88,7 @@ def test_the_checker_finds_a_dropped_carry(prime, file, right, wrong, tmp_path):
 
 
 @pytest.mark.parametrize("curve", ["p192", slow("p224"), "p384", slow("p521")])
+@pytest.mark.slow_cases("host-p384")
 def test_points(curve, target):
     assert_right(selecting.matrix(["jacobian:field=solinas"], ["point-mul"], [curve]), target)
 

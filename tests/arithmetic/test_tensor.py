@@ -11,12 +11,14 @@ from limbench.harness.selection import selecting
 
 
 @pytest.mark.parametrize("bits", [2048, slow(3072), 6144])
+@pytest.mark.slow_cases("host-6144")
 def test_powers_with_a_modulus_for_each_item(bits, backend):
     """Three or six tiles make R's exponent no power of two."""
     assert_powers_with_a_modulus_for_each_item("tensor", bits, 5, backend)
 
 
 @pytest.mark.parametrize("bits", [1024, slow(4096), 8192])
+@pytest.mark.slow_cases("host-8192")
 def test_the_tallest_columns_and_carries_through_every_lane(bits, backend):
     """Modulo R - 1 a number is its own internal form, and q is the low half of the product.
 

@@ -42,6 +42,9 @@ def evaluate(spec, op, modulus, rows, backend):
 
 @in_two_parts
 @pytest.mark.parametrize("name", [*FIELDS, slow("hybrid")])
+@pytest.mark.slow_cases(
+    "host-cgbn-style-common widths", "host-dpf-common widths", "host-gmp-common widths"
+)
 def test_openssl_products_and_squares(name, part, target, vectors, record_property):
     cases = [("mul", c["M"], (c["A"], c["B"]), c["ModMul"]) for c in stanzas(vectors, "ModMul")]
     cases += [("sqr", c["M"], (c["A"],), c["ModSqr"]) for c in stanzas(vectors, "ModSqr")]
@@ -67,6 +70,9 @@ def test_openssl_products_and_squares(name, part, target, vectors, record_proper
 
 @in_two_parts
 @pytest.mark.parametrize("name", ["gmp", "cios", "dpf", "cgbn-style", slow("hybrid")])
+@pytest.mark.slow_cases(
+    "host-cgbn-style-common widths", "host-cios-common widths", "host-dpf-common widths"
+)
 def test_openssl_powers(name, part, backend, vectors, record_property):
     """A row with an even modulus is invalid, and spoils no neighbour."""
     cases = stanzas(vectors, "ModExp")
@@ -102,6 +108,7 @@ def sm2_carry_results(spec, backend, vectors):
     ],
     ids=lambda spec: spec.rpartition("/")[2],
 )
+@pytest.mark.slow_cases("host-cgbn-style:lanes=4")
 def test_sm2_carry_patterns(spec, backend, vectors):
     got, expected = sm2_carry_results(spec, backend, vectors)
     assert got == expected

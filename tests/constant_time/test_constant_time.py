@@ -34,6 +34,7 @@ def examine(backend):
 @pytest.mark.parametrize(
     ("spec", "op"), [("jacobian", "sm2-sign"), ("jacobian", "ecdh"), slow("batch-affine", "ecdh")]
 )
+@pytest.mark.slow_cases("host-jacobian-sm2-sign")
 def test_secret_scalars_pass(examine, spec, op):
     rows, _ = examine(spec, op, expect=0)
     assert [row["equal"] for row in rows.values()] == ["yes"] * 7
@@ -43,6 +44,7 @@ def test_secret_scalars_pass(examine, spec, op):
 @pytest.mark.parametrize(
     ("spec", "status"), [("fold", 0), ("fold:method=public", 1), slow("cios", 0), slow("tensor", 0)]
 )
+@pytest.mark.slow_cases("host-fold-0")
 def test_a_power_hides_its_base_and_exponent_unless_they_are_public(examine, spec, status):
     """Modulo the second, a product's last row carries for some operands and not for others."""
     modulus = "rand1024" if spec == "tensor" else "2^128-2^97-1"

@@ -36,6 +36,9 @@ def timed(workdir, machine):
         ({"MOCK_SM": "70"}, "CUDA 13 has dropped sm_70"),
     ],
 )
+@pytest.mark.slow_cases(
+    "machine_has0-Install driver 5-command0", "machine_has1-CUDA 13 has dropped sm_70-command0"
+)
 def test_an_old_driver_or_gpu_is_named_at_once(machine, command, machine_has, remedy):
     if "MOCK_SM" in machine_has and toolchain.toolkit("sm_70"):
         pytest.skip("this machine's nvcc still compiles for sm_70")

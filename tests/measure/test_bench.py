@@ -82,6 +82,7 @@ def test_a_bad_peer_file_is_refused_before_anything_is_measured(workdir, row, me
     assert not (workdir / "results").exists()
 
 
+@pytest.mark.slow
 def test_comparing_two_variants(workdir):
     bench(QUICK, SLOW)
     assert "regression" in limbench("compare", QUICK, SLOW, expect=1).stdout
@@ -90,6 +91,7 @@ def test_comparing_two_variants(workdir):
     assert "slower" in limbench("compare", QUICK, SLOW, "--threshold", 100).stdout
 
 
+@pytest.mark.slow
 def test_a_variant_that_has_since_gone_wrong_is_not_praised(workdir):
     source = shutil.copytree(PLAIN_C, workdir / "variants" / "mine") / "variant.c"
     bench("mine", "gmp")

@@ -58,6 +58,7 @@ def test_the_command_writes_a_ledger_and_names_its_forgeries(ledger, tmp_path):
     assert "No such file" in limbench("ledger", tmp_path / "a" / "b", "--count", 1, expect=2).stderr
 
 
+@pytest.mark.slow
 def test_a_fault_in_blocks_is_repeated_in_blocks(monkeypatch, workdir):
     def verify(*_):
         raise VariantError(Status.WRONG, "planted")

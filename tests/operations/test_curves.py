@@ -67,17 +67,27 @@ def test_every_operation(name, curve, ops, target):
     ],
     ids=["a=-3", "glv", "long-order", "wide-top-window", "tiny", "lanes"],
 )
+@pytest.mark.slow_cases(
+    "host-a=-3", "host-glv", "host-long-order", "host-tiny", "host-wide-top-window"
+)
 def test_other_settings_and_curves(spec, op, curve, target):
     assert_right(selecting.matrix([spec], [op], [curve]), target)
 
 
 @pytest.mark.parametrize("curve", ["p256", "secp256k1"])
+@pytest.mark.slow_cases("host-p256")
 def test_the_special_fields(curve, target):
     assert_right(selecting.matrix(["special"], ["mul", "sqr", "sub"], [curve]), target)
 
 
 @pytest.mark.parametrize("name", ["jacobian", slow("batch-affine")])
 @pytest.mark.parametrize(("op", "curve"), VECTORS)
+@pytest.mark.slow_cases(
+    "host-base-mul-p256-jacobian",
+    "host-ecdh-p256-jacobian",
+    "host-ecdsa-verify-p256-jacobian",
+    "host-ecdsa-verify-secp256k1-jacobian",
+)
 def test_public_vectors(name, op, curve, backend, vectors):
     cases = curve_vectors.cases(vectors, op, curve)
     binding = Binding.RUN if backend == "host" else None

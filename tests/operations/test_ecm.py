@@ -71,6 +71,9 @@ def test_the_right_answers_are_those_of_the_textbook():
         slow("edwards-ecm:field=tensor", "ecm1056", "run"),
     ],
 )
+@pytest.mark.slow_cases(
+    "host-edwards-ecm:field=twin,schedule=extended-ecm280-run", "host-gmp-ecm128-run"
+)
 def test_each_schedule_agrees_with_gmp(spec, modulus, binding, target):
     (verdict,) = checker.check_all(selecting.matrix([spec], ["ecm"], [modulus], binding), target)
     assert (verdict.status, verdict.detail) == (Status.OK, "")
@@ -106,6 +109,7 @@ def is_quick(case):
     return case["B1"] < 30000 and (case["bits"] <= 288 or 768 < case["bits"] <= 1024)
 
 
+@pytest.mark.slow_cases("host")
 def test_known_results(vectors, backend):
     count = known_results(vectors, lambda case: backend == "cuda" or is_quick(case), backend)
     assert count == (23 if backend == "cuda" else 14)
@@ -179,6 +183,7 @@ def test_seeded_curves_have_twelve_torsion_points_and_do_not_depend_on_the_batch
 
 
 @pytest.mark.parametrize("spec", ["gmp", "edwards-ecm:field=sos"])
+@pytest.mark.slow_cases("host-gmp")
 def test_the_curves_that_are_set_up_are_the_seeded_ones(spec, target):
     """Modulo 10037 some set-ups fail. The last multiples of a seed have 65 bits."""
     m, indices = 10037 * Q, np.array([*range(0, 2**63, 3**35), 2**63 - 1])

@@ -121,6 +121,7 @@ def test_each_output_is_made_when_it_is_out_of_date_and_no_stored_run_is_touched
     assert drawn_files() == {}
 
 
+@pytest.mark.slow
 def test_report_alone_keeps_the_instruction_tables(project, field):
     (counted := project / "instructions" / "sos.json").parent.mkdir()
     counted.write_text(field.text("sass.json"))
@@ -164,6 +165,7 @@ def test_the_snakefile_passes_its_linter(workdir):
     assert "Congratulations" in snakemake("--lint")
 
 
+@pytest.mark.slow
 def test_measuring_only_ever_adds_a_run(project):
     before = stored_files()
     snakemake("measure")
@@ -233,6 +235,7 @@ def test_settings_for_snakemake_add_to_those_of_the_options(workdir):
     assert "build sos --experiment=mine --arch=sm_80" in limbench("run", *options).stdout
 
 
+@pytest.mark.slow
 def test_a_run_waits_for_a_live_one_and_goes_on_when_that_is_killed(workdir):
     shorten_the_report()
     target = RESULTS / "figures" / "speeds.csv"

@@ -121,6 +121,7 @@ def test_the_generic_product_has_136_multiplications():
     assert four["static"]
 
 
+@pytest.mark.slow
 def test_differences_and_the_listing():
     rows = csv.reader(
         sass(
@@ -146,6 +147,7 @@ def test_a_built_variant_answers_within_two_seconds():
 
 
 @pytest.mark.parametrize("arch", ["sm_75", "sm_90", *map(slow, ["sm_80", "sm_100", "sm_120"])])
+@pytest.mark.slow_cases("sm_75")
 def test_the_probe_of_each_instruction_runs_it(arch):
     """Without these there is no ceiling."""
     single = [p for p in pipes.probes(arch) if sum(p.group.values()) == 1]

@@ -82,6 +82,7 @@ def test_code_that_an_argument_turns_off_is_left_out(before, within, static):
 
 
 @pytest.mark.parametrize(("arch", "binding"), [("sm_90", "run"), ("sm_80", "compile")])
+@pytest.mark.slow_cases("sm_80-compile")
 def test_the_chain_of_fold_is_found_and_its_matrix_work_counted(arch, binding):
     """A warp's 32 numbers are two tiles, each of which meets 32 columns."""
     for cell in selecting.matrix(["fold"], ["mul", "sqr"], ["rand256"], binding):
@@ -98,6 +99,7 @@ def test_the_chain_of_fold_is_found_and_its_matrix_work_counted(arch, binding):
 
 
 @pytest.mark.parametrize(("op", "arch"), [("exp", "sm_90"), ("mul", "sm_89"), ("sub", "sm_90")])
+@pytest.mark.slow_cases("mul-sm_89", "sub-sm_90")
 def test_no_thread_of_fold_parts_from_its_warp_once_the_matrix_is_built(op, arch):
     """BSSY opens a branch that may diverge. The assembler makes one of predicated additions."""
     (cell,) = selecting.matrix(["fold"], [op], ["rand128"], "run")
@@ -113,6 +115,7 @@ def test_only_hopper_probes_igmma_and_in_libraries_of_its_own():
     assert others == pipes.probes("sm_89") == pipes.probes("sm_100") != pipes.probes("sm_90")
 
 
+@pytest.mark.slow
 def test_the_probes_of_igmma_run_it():
     recipe, batch = next(each for each in pipes.recipes("sm_90").items() if each[0].specific)
     assert [probe.symbol for probe in batch if not pipes.prove(recipe, probe)[0]] == []

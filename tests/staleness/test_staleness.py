@@ -103,6 +103,7 @@ def test_a_flag_that_changes_the_instructions_makes_it_stale(one_row, monkeypatc
     assert (len(stale_cells(RESULTS)), compiled) == (1, [])
 
 
+@pytest.mark.slow
 def test_a_code_that_the_compiler_makes_only_now_and_then_is_current(workdir, one_row, monkeypatch):
     one_row()
     monkeypatch.setenv("LIMBENCH_CACHE", str(workdir / "cache"))
@@ -135,6 +136,7 @@ def test_so_does_a_launch_shape_that_the_kernel_no_longer_has(one_row, shape):
     assert len(stale_cells(RESULTS)) == 1
 
 
+@pytest.mark.slow
 def test_a_new_run_carries_its_own_evidence(workdir, monkeypatch):
     home = copy_variant("gmp", workdir / "variants" / "gmp")
     limbench("bench", "gmp:threads=1", "--params", SMALL_PRIME, "--batch", "4")
@@ -149,6 +151,7 @@ def test_a_new_run_carries_its_own_evidence(workdir, monkeypatch):
     assert "gmp:threads=1" in limbench("stale").stdout
 
 
+@pytest.mark.slow
 def test_what_is_kept_spares_a_fresh_clone_the_compiler(workdir, one_row, monkeypatch, compiled):
     one_row()
     copy_variant("sos", workdir / "variants" / "sos", ("field.cuh", "once", "once\nusing X = int;"))

@@ -74,6 +74,7 @@ def test_a_divisor_counts_for_each_planted_prime_in_it():
 
 
 @needs_ecm
+@pytest.mark.slow
 def test_the_points_for_its_stage_2_are_those_that_gmp_ecm_saves(tmp_path):
     primes = planted.primes(12, 4, random.Random(2))
     points, finds = peer.after_stage_1(primes, range(70, 100), 2000, Setting(None))

@@ -234,6 +234,7 @@ def test_the_examples(workdir, script, size):
     assert done.stdout.endswith(("All verify.\n", "is right.\n"))
 
 
+@pytest.mark.slow
 def test_their_timings_are_stored(workdir):
     assert "NumPy arrays" in command("time", "arrays", "--quick").stdout
     (stored,) = workdir.glob("results/*/*-time-arrays/tasks.csv")
