@@ -2,6 +2,7 @@
 #pragma once
 
 #include "limbench/lanes.cuh"
+#include "limbench/ptx/select.cuh"
 #include "split.cuh"
 
 namespace limbench::dpf {
@@ -45,8 +46,7 @@ struct Share {
   }
 
   LIMBENCH_DEVICE static Share select(bool condition, const Share& a, const Share& b) {
-    const u64 mask = 0 - u64{condition};  // a choice of limb would read only the one chosen
-    return of([&](int i) { return b[i] ^ ((a[i] ^ b[i]) & mask); });
+    return of([&](int i) { return ptx::select(condition, a[i], b[i]); });
   }
 
   // The value that lane `source` of the group holds, counting round from the top to lane 0.
@@ -75,7 +75,7 @@ struct Share {
     u64 upper = kLimbMask;
 #pragma unroll
     for (int i = 1; i < K; ++i) upper &= (*this)[i];
-    const u64 lowest = ((*this)[0] + incoming) & (0 - u64{upper == kLimbMask});
+    const u64 lowest = ptx::select(upper == kLimbMask, (*this)[0] + incoming, u64{0});
     const u32 overflows = Group::ballot(lowest > kLimbMask);
     const u32 passes = Group::ballot(lowest == kLimbMask);
     const u32 receives = ((overflows << 1) + passes) ^ passes;

@@ -9,6 +9,7 @@
 #include "limbench/field.cuh"
 #include "limbench/modulus.cuh"
 #include "limbench/ptx/constant_bank.cuh"
+#include "limbench/ptx/select.cuh"
 #include "montgomery.cuh"
 
 namespace limbench::paired {
@@ -126,8 +127,7 @@ class OneLane {
   }
 
   LIMBENCH_DEVICE static Element select(bool condition, const Element& a, const Element& b) {
-    const u64 mask = 0 - u64{condition};  // a choice of limb would read only the one chosen
-    return Element::of([&](int i) { return b[i] ^ ((a[i] ^ b[i]) & mask); });
+    return Element::of([&](int i) { return ptx::select(condition, a[i], b[i]); });
   }
 
  private:

@@ -3,6 +3,7 @@
 
 #include "limbench/lanes.cuh"
 #include "limbench/ptx/predicated.cuh"
+#include "limbench/ptx/select.cuh"
 
 namespace limbench::tensor {
 
@@ -29,8 +30,7 @@ struct Striped {
   }
 
   LIMBENCH_DEVICE static Striped select(bool condition, const Striped& a, const Striped& b) {
-    const u32 mask = 0 - u32{condition};  // a choice of word would read only the one chosen
-    return of([&](int tile) { return b.word[tile] ^ ((a.word[tile] ^ b.word[tile]) & mask); });
+    return of([&](int tile) { return ptx::select(condition, a.word[tile], b.word[tile]); });
   }
 
   // The number at `words`, times 2^shift.
