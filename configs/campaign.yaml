@@ -28,8 +28,8 @@ parts:
   - {experiment: blocks, seconds: 15}
   - {constant-time: constant-time, seconds: 45}
   - {counters: profile, seconds: 60}
+  - {suite: factor, seconds: 185}
+  - {suite: export, seconds: 70}
   - {suite: arrays, seconds: 24}
   - {suite: evaluate, seconds: 29}
-  - {suite: export, seconds: 55}
   - {suite: ethereum, seconds: 72}
-  - {suite: factor, seconds: 185}

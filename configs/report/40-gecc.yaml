@@ -30,20 +30,14 @@ claims:
     unlike: >-
       CGBN as published does not run on one thread, and the paper does not say how it was made to.
       This CGBN-1 has our own patch, so its instructions may not be the paper's.
-  - claim: SOS takes only those 136.
-    published: "136"
-    run: gecc-baselines
-    of: {variant: "gECC:method=sos", opcode: IMAD}
-    at_most: 136
-    otherwise: &compiler >-
-      The compiler also uses IMAD for moves and additions, as it sees fit. So the count depends on
-      the toolkit and the GPU, and the paper had CUDA 12.2 and an A100.
-  - claim: So does our SOS.
+  - claim: SOS, here our SOS, takes only those 136.
     published: "136"
     run: gecc-baselines
     of: {variant: "sos:reduction=generic", opcode: IMAD}
     at_most: 136
-    otherwise: *compiler
+    otherwise: >-
+      The compiler also uses IMAD for moves and additions, as it sees fit. So the count depends on
+      the toolkit and the GPU, and the paper had CUDA 12.2 and an A100.
   - claim: SOS is faster than CGBN-1.
     published: &faster faster; the factor is lost
     run: gecc-baselines
@@ -154,7 +148,8 @@ exhibits:
     published_on: A100
     run: gecc-baselines
     caption: >-
-      Table 3, the SASS instructions of one 256-bit product over all its threads, with SOS added.
+      Table 3, the SASS instructions of one 256-bit product over all its threads, with our SOS added.
+      gECC's own SOS fails our check, so it is timed as a program, which has no counts.
       Our counts include the timing loop, and IMAD includes its uses as a move or an addition.
     columns:
       - {title: total, opcode: total}
@@ -168,8 +163,7 @@ exhibits:
       - {title: CGBN-1, variant: "CGBN:lanes=1", published: [227, 0, 0, 185, 32, 0]}
       - {title: CGBN-2, variant: "CGBN:lanes=2", published: [382, 0, 0, 148, 94, 50]}
       - {title: CGBN-4, variant: "CGBN:lanes=4", published: [584, 0, 0, 188, 144, 100]}
-      - {title: SOS, variant: "gECC:method=sos", published: &theory [–, –, –, 136, –, –]}
-      - {title: our SOS, variant: "sos:reduction=generic", published: *theory}
+      - {title: our SOS, variant: "sos:reduction=generic", published: [–, –, –, 136, –, –]}
   gecc-figure-12:
     figure: steps
     run: gecc-baselines
