@@ -1,35 +1,35 @@
 # What `limbench run --all` measures, in this order. Each part is one stored run.
 # `seconds` is about what it takes on an H100, once its libraries are built.
 parts:
-  - {experiment: counters, seconds: 30}
-  - {experiment: examples/designs/rivals.yaml, seconds: 10}
+  - {experiment: counters, seconds: 27}
+  - {experiment: examples/designs/rivals.yaml, seconds: 8}
   - {experiment: sustained, seconds: 22}
-  - {experiment: szerwinski, seconds: 22}
-  - {experiment: rns, seconds: 36}
-  - {experiment: rns-batches, seconds: 11}
-  - {experiment: ecm, seconds: 30}
-  - {experiment: ecm-bounds, seconds: 13}
-  - {experiment: antao, seconds: 62}
-  - {experiment: antao-blocks, seconds: 7}
+  - {experiment: szerwinski, seconds: 21}
+  - {experiment: rns, seconds: 25}
+  - {experiment: rns-batches, seconds: 10}
+  - {experiment: ecm, seconds: 24}
+  - {experiment: ecm-bounds, seconds: 12}
+  - {experiment: antao, seconds: 47}
+  - {experiment: antao-blocks, seconds: 6}
   - {experiment: antao-groups, seconds: 5}
-  - {experiment: antao-cpu-groups, seconds: 11}
-  - {experiment: zheng, seconds: 10}
-  - {experiment: gecc-baselines, seconds: 8}
-  - {experiment: gecc-signatures, seconds: 39}
-  - {experiment: gecc-batches, seconds: 62}
-  - {experiment: gecc-steps, seconds: 10}
-  - {experiment: field, seconds: 97}
-  - {experiment: widths, seconds: 47}
-  - {experiment: exp, seconds: 49}
-  - {experiment: curves, seconds: 37}
-  - {experiment: signatures, seconds: 48}
-  - {experiment: ecm-widths, seconds: 41}
-  - {experiment: latency, seconds: 5}
+  - {experiment: antao-cpu-groups, seconds: 8}
+  - {experiment: zheng, seconds: 8}
+  - {experiment: gecc-baselines, seconds: 6}
+  - {experiment: gecc-signatures, seconds: 42}
+  - {experiment: gecc-batches, seconds: 71}
+  - {experiment: gecc-steps, seconds: 11}
+  - {experiment: field, seconds: 93}
+  - {experiment: widths, seconds: 49}
+  - {experiment: exp, seconds: 62}
+  - {experiment: curves, seconds: 57}
+  - {experiment: signatures, seconds: 55}
+  - {experiment: ecm-widths, seconds: 34}
+  - {experiment: latency, seconds: 3}
   - {experiment: blocks, seconds: 15}
-  - {constant-time: constant-time, seconds: 45}
-  - {counters: profile, seconds: 60}
-  - {suite: factor, seconds: 185}
-  - {suite: export, seconds: 70}
-  - {suite: arrays, seconds: 24}
-  - {suite: evaluate, seconds: 29}
-  - {suite: ethereum, seconds: 72}
+  - {constant-time: constant-time, seconds: 58}
+  - {counters: profile, seconds: 39}
+  - {suite: factor, seconds: 157}
+  - {suite: export, seconds: 68}
+  - {suite: arrays, seconds: 25}
+  - {suite: evaluate, seconds: 21}
+  - {suite: ethereum, seconds: 125}
