@@ -66,7 +66,7 @@ exhibits:
     run: &own [field, widths, exp, curves, signatures, ecm-widths]
     rows: &headlines
       - {title: "product, BN254", op: mul, params: bn254}
-      - {title: "square, 256 bits", op: sqr, params: rand256}
+      - {title: "square, 256 bits", op: sqr, params: rand256, variant: hybrid}
       - {title: "product, SM2 prime", op: mul, params: sm2}
       - {title: "product, BLS12-381", op: mul, params: bls12-381}
       - {title: "product, 1024 bits", op: mul, params: rand1024}

@@ -20,7 +20,7 @@ from limbench.harness.support.errors import Status, UsageError, VariantError
 _MULTIPROCESSORS, _COMPUTE_MODE, _THREADS, _MAJOR, _MINOR = 16, 20, 39, 75, 76
 _SHARED_BYTES, _RESERVED_SHARED_BYTES = 81, 111
 _EXCLUSIVE_PROCESS = 3
-_OUT_OF_MEMORY, _NOT_READY = 2, 600
+_OUT_OF_MEMORY = 2
 _NON_BLOCKING = 1
 _VISIBLE = "CUDA_VISIBLE_DEVICES"
 
@@ -239,9 +239,6 @@ class Stopwatch:
         call("cuEventRecord", self._start, self.stream)
         enqueue()
         call("cuEventRecord", self._stop, self.stream)
-
-    def running(self) -> bool:
-        return bool(_driver().cuEventQuery(self._stop) == _NOT_READY)
 
     def seconds(self) -> float:
         """Waits for what `start` enqueued."""

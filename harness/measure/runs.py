@@ -99,8 +99,7 @@ def make_run(lineup: Lineup, results: Path, probe: Prober = pipes.measure) -> Ne
     if plan.with_openssl and not any(each.manifest.label == OPENSSL for each in lineup.programs):
         notes.append("No OpenSSL baseline: it has none of this run's operations on these curves.")
     notes += dict.fromkeys(filter(None, (program.note for program in lineup.programs)))
-    if any(each.measures.energy for each in timed) and not any(o.ops_per_joule for o in timed):
-        notes.append("No energy figures: they need a GPU with NVML's energy counter.")
+    notes += _energy_notes(timed)
     with gpu.sharing_cores(device):
         sass = count_instructions(timed, target, notes)
 
@@ -200,6 +199,14 @@ def _counters(outcomes: Sequence[Outcome], arch: str, notes: list[str]) -> Seque
     if rows := _extra("counters", notes, lambda: counters.profile(list(subjects), arch)):
         notes += counters.gaps(rows, arch, counters.METRICS)
     return rows
+
+
+def _energy_notes(outcomes: Sequence[Outcome]) -> list[str]:
+    metered = [each for each in outcomes if each.ok and each.measures.energy]
+    if metered and not any(each.ops_per_joule for each in metered):
+        return ["No energy figures: they need a GPU with NVML's energy counter."]
+    lacking = [each.cell for each in _with_sass(metered) if not each.ops_per_joule]
+    return [f"No energy figure for {cell}: NVML's counter gave no reading." for cell in lacking]
 
 
 def _sustained_rows(outcome: Outcome) -> Iterator[Record]:

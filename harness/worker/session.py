@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -193,10 +194,16 @@ class Session:
         """For one launch, from so many in a row. None without an energy counter."""
         if self._watch is None:
             return None
-        self._watch.start(partial(self._jobs[number].enqueue, launch, launches))
-        watts = self._sensors.mean_watts(self._watch.running)
-        seconds = self._watch.seconds()
-        return watts and watts * seconds / launches
+        # A launch may wait for its own kernels, so the meter is read from another thread.
+        finished = threading.Event()
+        with ThreadPoolExecutor(1) as meter:
+            reading = meter.submit(self._sensors.mean_watts, lambda: not finished.is_set())
+            try:
+                self._watch.start(partial(self._jobs[number].enqueue, launch, launches))
+                seconds = self._watch.seconds()
+            finally:
+                finished.set()
+        return (watts := reading.result()) and watts * seconds / launches
 
     def results(self, number: int) -> Items:
         loaded = self._jobs[number]

@@ -25,7 +25,7 @@ from limbench.harness.worker.process import Worker
 def test_a_sustained_load_is_stored_and_shown(workdir):
     matrix = f"{{variants: '{PLAIN_C}', ops: mul, params: '{SMALL_PRIME}'}}"
     (workdir / "long.yaml").write_text(f"summary: Long\nsustain: 0.6\nmatrices: [{matrix}]\n")
-    assert "last second" in limbench("bench", "--experiment", "long.yaml").stdout
+    assert "Sustained rates" in limbench("bench", "--experiment", "long.yaml").stdout
     (run,) = stored.load_runs(workdir / "results")
     stretches = rows_of(run.directory / "sustained.csv")
     seconds = float(stretches[-1]["elapsed_s"])

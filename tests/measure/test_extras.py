@@ -2,6 +2,8 @@
 
 import json
 import subprocess
+import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,6 +14,7 @@ from limbench.harness.device import gpu, telemetry
 from limbench.harness.measure import counters, pipes, runs
 from limbench.harness.measure.plans import Plan, line_up
 from limbench.harness.selection import selecting
+from limbench.harness.worker.session import Session
 
 # It runs the worker, and reports 1234.5 of each metric that it knows, as its locale writes that.
 NCU = """#!/bin/bash
@@ -107,3 +110,13 @@ def test_a_failing_sensor_reads_as_nothing(monkeypatch):
     sensors = telemetry.Sensors()
     assert sensors.read() == telemetry.Reading(None, None, None, ())
     assert sensors.mean_watts(iter([True, True, False]).__next__) is None
+
+
+def test_energy_is_read_while_a_launch_waits_for_its_own_kernels(monkeypatch):
+    monkeypatch.setattr(telemetry, "_SETTLING_SECONDS", 0)
+    sensors, session = telemetry.Sensors(), Session()
+    sensors._ask = lambda _: int(100_000 * time.perf_counter())  # 100 W, in millijoules
+    session._sensors = sensors
+    session._watch = SimpleNamespace(start=lambda enqueue: enqueue(), seconds=lambda: 0.5)
+    session._jobs[1] = SimpleNamespace(enqueue=lambda *_: time.sleep(0.5))
+    assert session.joules(1, Launch(), 5) == pytest.approx(10, rel=0.3)
