@@ -12,8 +12,8 @@ from limbench.analysis.tables import speeds
 
 
 def figure(data: Dataset, options: Options) -> Plot:
-    """A panel for each problem, and in it a point for each cell on the GPU, at its best batch."""
-    frame = fastest(data.frame_of(options, marks.CSV_COLUMNS)).dropna(subset="latency_s")
+    """A panel for each problem, and in it a point for each cell on the GPU that has a latency."""
+    frame = fastest(data.frame_of(options, marks.CSV_COLUMNS).dropna(subset="latency_s"))
     frame = frame.loc[frame["device"] == "gpu"]
     if frame.empty:
         return None, frame

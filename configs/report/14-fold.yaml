@@ -23,7 +23,7 @@ claims:
     over: {variant: paired, op: sqr, params: rand256}
     at_least: 1.05
     otherwise: Moving the bytes costs what the reduction did.
-  - claim: The product of 256 bits gains nothing.
+  - claim: The product of 256 bits gains nothing over the FP64 pipe.
     published: not published; this project's own
     of: {variant: fold, op: mul, params: rand256}
     over: {variant: paired, op: mul, params: rand256}

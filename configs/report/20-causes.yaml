@@ -11,7 +11,8 @@ exhibits:
     origin: own
     caption: >-
       How busy each pipe is. The busiest one limits, and the grey bar up to it is the share of the
-      ceiling. The register reads are an estimate, which only the prediction uses.
+      ceiling. The register reads are an estimate, which only the prediction uses, and which
+      can pass 100%.
   pipe-occupancy-sm2:
     figure: occupancy
     op: mul

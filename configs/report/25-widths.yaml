@@ -1,8 +1,9 @@
 title: Wide numbers
 text: >-
-  Past about 1024 bits one thread's registers no longer hold a product, and several lanes share a
-  number. Few lanes give the most throughput, since shuffles are overhead; many give the least
-  latency.
+  Past about 1024 bits one thread's registers no longer hold a product. The fold keeps a number in one
+  thread up to 2048 bits, with the help of shared memory, and the other variants spread it over lanes.
+  Among those on one pipe, few lanes give the most throughput, since shuffles are overhead, and many
+  give the least latency.
 exhibits:
   best-by-width:
     table: best

@@ -45,8 +45,8 @@ claims:
     over: &cgbn1 {variant: "CGBN:lanes=1"}
     at_least: 1
     otherwise: >-
-      SOS's lead rests on the IMAD instructions that it saves. Table 3 shows how many it saves here,
-      against CGBN-1 with our patch.
+      SOS's lead rests on the IMAD instructions that it saves. With our patch and today's compiler,
+      CGBN-1 has none to spare: in Table 3 it has as many as our SOS.
   - claim: CGBN-1 is faster than DPF-1, here our DPF-1.
     published: *faster
     run: gecc-baselines
@@ -68,6 +68,9 @@ claims:
     of: *cgbn2
     over: &cgbn4 {variant: "CGBN:lanes=4"}
     at_least: 1
+    otherwise: >-
+      CGBN-2 still has the fewer instructions, in Table 3. But both run far below their ceilings, so
+      the counts do not decide their speed. We have not found what does.
   - claim: gECC, which reduces by additions, is faster than SOS.
     published: *faster
     run: gecc-baselines
@@ -106,8 +109,8 @@ published_exhibits:
   - label: Figure 11
     shows: Point multiplication by each step, as the batch grows
     ours: [gecc-figure-11a, gecc-figure-11b, gecc-figure-11-values]
-    none: &larger The three largest of its six batches, which would take eight times as long as the rest.
-  - {label: Figure 12, shows: The throughput of six modular products, ours: [gecc-figure-12], none: "Its V100. A report covers one GPU."}
+    none: &larger We leave out the three largest of its six batches, which would take eight times as long as the rest.
+  - {label: Figure 12, shows: The throughput of six modular products, ours: [gecc-figure-12], none: "We have no counterpart of its V100."}
   - {label: Table 1, shows: Field operations in affine and Jacobian formulas, none: "Counts of formulas, which no GPU changes."}
   - {label: Table 2, shows: How often four instructions issue, ours: [gecc-table-2, gecc-pairs]}
   - {label: Table 3, shows: The instructions of a modular product, ours: [gecc-table-3]}

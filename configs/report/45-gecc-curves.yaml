@@ -87,6 +87,9 @@ claims:
     of: {variant: &unfused "gECC-step:step=unfused", op: base-mul, batch: *large}
     over: &om-fixed {variant: *om, op: base-mul, batch: *large}
     at_most: 1
+    otherwise: >-
+      It depends on the batch: in Figure 11(a) it loses only at the smallest. This step sends the most
+      data through device memory, which is faster here than on the A100.
   - claim: With KF it beats RapidEC+OM.
     published: *faster
     run: gecc-batches
@@ -144,6 +147,9 @@ claims:
     of: {variant: &our-binary "batch-affine:method=binary", op: sm2-verify}
     over: {variant: *our-rapid, op: sm2-verify}
     at_least: 4
+    otherwise: >-
+      Our RapidEC verifies several times as fast as its authors', as Table 4 shows, and so leaves less
+      to gain. In Figure 10 nearly all of our gain is OM's, and batching adds little at this batch.
   - claim: Our gECC beats our RapidEC+OM on the fixed point.
     published: *over-om
     run: gecc-batches
@@ -159,7 +165,7 @@ claims:
     at_least: 1
     otherwise: *memory
   - claim: In our code, keeping the running products in the persistent L2 cache gains at least 2%.
-    published: not measured alone
+    published: argued, with no figure
     run: gecc-steps
     of: {variant: *our-gecc}
     over: {variant: &plain "batch-affine:field=sos,cache=plain,inversion=gas"}
@@ -168,13 +174,13 @@ claims:
       The products are a small share of the traffic, only some of them fit, and what is set aside
       for them is lost to the points.
   - claim: In our code, gather, apply and scatter beats an inversion in each thread.
-    published: not measured alone
+    published: argued, with no figure
     run: gecc-steps
     of: {variant: *plain}
     over: {variant: &thread "batch-affine:inversion=thread"}
     at_least: 1
   - claim: In our code, batched affine points still beat Jacobian ones when both use windows, in constant time.
-    published: not measured
+    published: not published
     run: gecc-steps
     of: {variant: &affine "batch-affine:field=special"}
     over: {variant: &jacobian "jacobian:field=special"}
@@ -189,7 +195,8 @@ exhibits:
     run: gecc-signatures
     caption: >-
       Table 4, signatures in a second. A batch has 2,162,688 to sign or 1,081,344 to verify. The
-      paper does not give its own.
+      paper does not give its own. RapidEC has a different input for each item here, unlike in its own
+      benchmark, which may be why the gains over it exceed the published ones.
     columns:
       - {title: signing, op: sm2-sign}
       - {title: verifying, op: sm2-verify}
@@ -207,7 +214,8 @@ exhibits:
     op: base-mul
     caption: >-
       Table 5, multiplications of the fixed point in a second. A row is a batch size, in items for
-      each warp scheduler. An A100 has 432 of those, and the batches here are for 528.
+      each warp scheduler. An A100 has 432 of those, and the batches here are for 528. RapidEC's inputs
+      are as in Table 4.
     columns: &table-5
       - {title: RapidEC, variant: *rapid}
       - {title: gECC, variant: gECC}
@@ -291,7 +299,8 @@ exhibits:
     batch: *large
     caption: >-
       Figure 11 at 4,096 items for each warp scheduler. For RapidEC+OM the paper's text gives only
-      its highest figure, at any batch.
+      its highest figure, at any batch. Our gECC−MO loses far more by its rows than the authors' does,
+      so the claims about MO rest on theirs.
     columns:
       - {title: fixed point, op: base-mul}
       - {title: unknown point, op: point-mul}

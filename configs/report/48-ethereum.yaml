@@ -26,7 +26,7 @@ exhibits:
     caption: Four sizes of batch, the library for each, and the size from which limbench is the faster.
 claims:
   - claim: Recovering senders on the GPU speeds go-ethereum's import of transfers up by a quarter, 100,000 at a time.
-    published: not measured; the paper's node is FISCO-BCOS, so this is no retest of its gain
+    published: not published; the paper's node is FISCO-BCOS, so this is no retest of its gain
     of: {task: import of a batch, batch: 100000, way: limbench}
     over: {task: import of a batch, batch: 100000, way: go-ethereum}
     at_least: 1.25
@@ -34,32 +34,32 @@ claims:
       go-ethereum executes a block on one core, and meanwhile recovers senders on the others. With
       cores to spare, recovery is already hidden, and the whole import gains little or nothing.
   - claim: It does so too for one block of 200 transactions at a time.
-    published: not measured
+    published: not published
     of: {task: import of a batch, batch: 200, way: limbench}
     over: {task: import of a batch, batch: 200, way: go-ethereum}
     at_least: 1.25
     otherwise: *hidden
   - claim: The keys of 100,000 signatures come at least 30 times as fast as from libsecp256k1 on all cores.
-    published: not measured
+    published: not published
     of: {task: keys from signatures, batch: 100000, way: limbench}
     over: {task: keys from signatures, batch: 100000, way: go-ethereum}
     at_least: 30
   - claim: So do the senders of 100,000 transactions, with the checks and both hashes.
-    published: not measured
+    published: not published
     of: {task: senders of transactions, batch: 100000, way: limbench}
     over: {task: senders of transactions, batch: 100000, way: go-ethereum}
     at_least: 30
     otherwise: &hashes The checks and both hashes stay on the CPU.
   - claim: The keys of 200 signatures take at most 400 µs.
-    published: not measured
+    published: not published
     of: {task: keys from signatures, batch: 200, way: limbench, column: seconds}
     at_most: 0.0004
   - claim: So do the senders of 200 transactions.
-    published: not measured
+    published: not published
     of: {task: senders of transactions, batch: 200, way: limbench, column: seconds}
     at_most: 0.0004
     otherwise: *hashes
   - claim: The size of batch from which the GPU finds senders sooner than all cores is at most 200.
-    published: not measured
+    published: not published
     of: {task: senders of transactions, way: limbench, column: wins_from}
     at_most: 200

@@ -10,7 +10,10 @@ claims:
     of: {variant: right-to-left, op: ecdsa-recover, params: secp256k1, batch: 200}
     over: {variant: jacobian, op: ecdsa-recover, params: secp256k1, batch: 200}
     at_least: 5
-    otherwise: The GPU has too few multiprocessors to hold 200 blocks with time to spare.
+    otherwise: >-
+      These launches are very short, and the time of the four warps varies severalfold from round to
+      round, so the run flags it as disturbed. The report's table few-signatures also has the time
+      for one signature alone.
   - claim: For 100,000 signatures, one thread to each is at least twice as fast as four warps.
     published: not published; this project's own
     run: latency

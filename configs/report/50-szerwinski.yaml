@@ -254,8 +254,8 @@ exhibits:
     binding: run
     origin: own
     caption: >-
-      Exponentiation in RNS and in the positional variants, with a point for each setting. The line
-      joins those that no other beats in both respects, so a variant wins where it lies on it.
+      Exponentiation in RNS and in the positional variants, with a point for each setting whose latency
+      was measured. The line joins those that no other point beats in both respects.
   latency-against-throughput-mul:
     figure: trade-off
     op: mul

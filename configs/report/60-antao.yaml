@@ -307,7 +307,7 @@ exhibits:
       - {title: 20 per block, variant: *s20}
     caption: >-
       Figure 5: the time of Version S against the number of blocks. The paper's has a step at 30
-      blocks, where each multiprocessor has one.
+      blocks, where each multiprocessor has one. Ours is between 132 and 133.
   antao-figure-6-time:
     figure: settings
     run: antao-blocks
@@ -320,7 +320,9 @@ exhibits:
       - {title: 4 per block, variant: "ladder-type2:version=optimised,extension=kawamura,per-block=4"}
       - {title: 10 per block, variant: "ladder-type2:version=optimised,extension=kawamura,per-block=10"}
       - {title: 20 per block, variant: *k20}
-    caption: "Figure 6: the time of Version K. The paper's takes 61.3 ms for 600 multiplications."
+    caption: >-
+      Figure 6: the time of Version K. The paper's takes 61.3 ms for 600 multiplications. The step is
+      between 132 blocks, one for each multiprocessor, and 133.
   antao-figure-6-throughput:
     figure: settings
     run: antao-blocks
@@ -330,8 +332,8 @@ exhibits:
     y: ops_per_s
     rows: *k-by-block
     caption: >-
-      Figure 6: the throughput of Version K. The paper's reaches 9827 a second, and gains nothing
-      from more blocks than multiprocessors.
+      Figure 6: the throughput of Version K. The paper's reaches 9827 a second, and gains nothing from more blocks than multiprocessors. Ours drops at 133 blocks, one more than it
+      has multiprocessors, and then recovers.
   antao-figure-7:
     figure: settings
     run: antao
@@ -380,7 +382,8 @@ exhibits:
       - {title: "P-521, CPU", run: antao-cpu-groups, variant: *cpu-k, params: p521}
     caption: >-
       Figure 9: the throughput of Version K in OpenCL, with a group for each SM or core. In the
-      paper it grows on the GPU and is level on the CPU. No value of it survives in our copy.
+      paper it grows on the GPU and is level on the CPU. No value of it survives in our copy. On the
+      CPU we leave out groups of 20 on P-521, which take seconds.
 macros:
   LadderLatency: {variant: *tuned, op: point-mul, params: p224, column: latency_s}
   LadderThroughput: {variant: *tuned, op: point-mul, params: p224}

@@ -106,7 +106,7 @@ exhibits:
   ecm-by-width:
     figure: lines
     op: ecm
-    params: [ecm192, ecm280, ecm384, ecm512, ecm1024]
+    params: [ecm192, ecm280, ecm384, ecm512, ecm1024, ecm2048, ecm4096]
     caption: Curves a second against width, at B1 = 8192.
 macros:
   EcmCurves: {op: ecm, params: ecm280, origin: own}
