@@ -332,7 +332,8 @@ exhibits:
     y: ops_per_s
     rows: *k-by-block
     caption: >-
-      Figure 6: the throughput of Version K. The paper's reaches 9827 a second, and gains nothing from more blocks than multiprocessors. Ours drops at 133 blocks, one more than it
+      Figure 6: the throughput of Version K. The paper's reaches 9827 a second, and gains nothing from
+      more blocks than multiprocessors. Ours drops at 133 blocks, one more than it
       has multiprocessors, and then recovers.
   antao-figure-7:
     figure: settings
