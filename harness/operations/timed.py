@@ -5,11 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-import numpy as np
-
 from limbench.harness.abi import Items
 from limbench.harness.operations import kept, loads
-from limbench.harness.operations.cases import Cases, Row, pack, unpack
+from limbench.harness.operations.cases import Row, pack, unpack
 from limbench.harness.operations.loads import Cycle, Load
 from limbench.harness.operations.problems import Problem, Representation
 
@@ -22,15 +20,6 @@ def operands(problem: Problem, form: Representation, batch: int) -> Load:
 
 def results(problem: Problem, form: Representation, batch: int, steps: int) -> Load:
     return _results(problem.shareable, form, batch, steps)
-
-
-def cases(problem: Problem, form: Representation, batch: int) -> Cases:
-    """Both, for a single step of a batch so small that every result is known."""
-    items, right = operands(problem, form, batch).items(), results(problem, form, batch, 1)
-    expected = right.items()
-    if right.filler is None and right.rows is not None:
-        expected = expected.at(np.argsort(right.rows))
-    return Cases(problem.request(batch), tuple(problem.columns), items, expected)
 
 
 def answers(problem: Problem, rows: Sequence[Row | None], steps: int = 1) -> list[Row | None]:

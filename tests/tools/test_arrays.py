@@ -16,7 +16,7 @@ from helpers import PLAIN_C, ROOT, SMALL_PRIME, copy_variant, rows_of, slow
 from helpers import limbench as command
 from limbench import ItemStatus, UsageError, from_words, to_words
 from limbench.harness.abi import Items, engine
-from limbench.harness.operations import named
+from limbench.harness.operations import kept, named
 from limbench.harness.operations.problems import Representation
 from limbench.harness.tools.arrays import dlpack
 
@@ -122,6 +122,12 @@ def test_single_steps_are_right_on_the_checkers_edges(backend, variant, op, para
         for cases in single:
             *columns, status = function(*cases.inputs.columns, status=cases.inputs.status)
             cases.require(Items(columns, status), "arrays")
+
+
+def test_a_kernel_leaves_nothing_of_its_modulus_among_the_kept_answers(backend, monkeypatch):
+    monkeypatch.setattr(kept, "path_for", lambda *key: pytest.fail(f"{key} would be kept"))
+    with limbench.kernel("hybrid:design=paired", "mul", "rand256", backend=backend) as mul:
+        assert from_words(mul(to_words([2], 256), to_words([3], 256))[0]) == [6]
 
 
 def test_a_wrong_single_step_is_refused_when_the_kernel_opens(workdir):

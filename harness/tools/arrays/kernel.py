@@ -18,8 +18,8 @@ from limbench.harness.build.libraries import build
 from limbench.harness.build.recipes import recipe_for
 from limbench.harness.catalog.cells import Cell
 from limbench.harness.device import gpu, memory
-from limbench.harness.operations import timed
 from limbench.harness.operations.problems import Problem, Representation
+from limbench.harness.operations.trials import random_rows
 from limbench.harness.support.errors import Status, UsageError, VariantError
 from limbench.harness.tools.arrays import arguments
 from limbench.harness.tools.arrays.arguments import STATUS, Shaped
@@ -27,7 +27,7 @@ from limbench.harness.tools.arrays.on_gpu import Caller
 from limbench.harness.tools.arrays.recycling import Recycler
 
 _SINGLE_STEP = "-DLIMBENCH_SINGLE_STEP"
-_TRIAL_ITEMS = 67
+_EDGY_ITEMS, _RANDOM_ITEMS = 23, 44
 _MAX_WORDS = 256
 """Of a column whose width the caller chooses."""
 
@@ -159,10 +159,14 @@ class Kernel:
             raise VariantError(Status.WRONG, f"{self.cell}: {broken}")
 
     def _try_on_edges(self) -> None:
-        """`check` knows only the library that `bench` times, and this one has other kernels."""
+        """`check` knows only the library that `bench` times, and this one has other kernels.
+
+        These answers are not kept in the cache, since a caller's modulus may be a secret.
+        """
         problem, described = self.cell.problem, self._library.describe()
         form = Representation(described.limb_bits, described.radix_bits)
-        cases = timed.cases(problem, form, _TRIAL_ITEMS)
+        edges = problem.op.family.timed_edges(problem, form, _EDGY_ITEMS)
+        cases = problem.cases([*edges, *random_rows(problem, _RANDOM_ITEMS, problem.params.bits)])
         *columns, status = self(*cases.inputs.columns)
         cases.require(Items(columns, status), "single steps")
 
