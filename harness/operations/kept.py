@@ -7,6 +7,7 @@ import hashlib
 import os
 import pickle
 import shutil
+import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -14,6 +15,8 @@ from dataclasses import fields, is_dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, TypeVarTuple
+
+import numpy as np
 
 from limbench.harness import abi
 from limbench.harness.operations.problems import Operation
@@ -23,8 +26,9 @@ from limbench.harness.support.processes import across_cores
 Arguments = TypeVarTuple("Arguments")
 Outcome = TypeVar("Outcome")
 
-_IDLE_SECONDS = 24 * 3600
-"""What other code has kept is removed once it has gone unused for so long."""
+_DAY = 24 * 3600
+_IDLE_CODE, _IDLE_ANSWER = _DAY, 7 * _DAY
+"""The seconds without use after which they go: all that other code has kept, and one answer."""
 
 
 def once(function: Callable[[*Arguments], Outcome], *arguments: *Arguments) -> Outcome:
@@ -35,14 +39,27 @@ def once(function: Callable[[*Arguments], Outcome], *arguments: *Arguments) -> O
 def each(function: Callable[..., Outcome], calls: Sequence[tuple[Any, ...]]) -> list[Outcome]:
     """As `once`, for several calls on every core. Whoever wants the same meanwhile waits."""
     file = path_for(function.__module__, function.__qualname__, calls)
-    if not file.exists():
+    if (outcomes := _read(file)) is None:
         with locks.exclusive(file.with_suffix(".lock")):
-            if not file.exists():
+            if (outcomes := _read(file)) is None:
                 outcomes = across_cores(function, calls, always=True)
                 with paths.replacing(file) as draft:
                     draft.write_bytes(pickle.dumps(outcomes))
-    kept: list[Outcome] = pickle.loads(file.read_bytes())
-    return kept
+    return outcomes
+
+
+def _read(file: Path) -> list[Any] | None:
+    try:
+        return list(pickle.loads(file.read_bytes())) if is_kept(file) else None
+    except (FileNotFoundError, EOFError, pickle.UnpicklingError):  # removed, or copied in part
+        return None
+
+
+def is_kept(file: Path) -> bool:
+    """To ask counts as a use."""
+    with suppress(OSError):
+        os.utime(file)
+    return file.exists()
 
 
 def path_for(*key: object) -> Path:
@@ -70,14 +87,21 @@ def _directory(root: Path) -> Path:
         os.utime(directory)
     except OSError:
         return paths.temporary_directory()
-    for other in directory.parent.iterdir():
-        with suppress(OSError):  # another process may be removing it too
-            if time.time() - other.stat().st_mtime > _IDLE_SECONDS:
-                shutil.rmtree(other)
+    _remove_idle(directory.parent, _IDLE_CODE, shutil.rmtree)
+    _remove_idle(directory, _IDLE_ANSWER, Path.unlink)
     return directory
 
 
+def _remove_idle(directory: Path, seconds: float, remove: Callable[[Path], None]) -> None:
+    for entry in directory.iterdir():
+        with suppress(OSError):  # another process may be removing it too
+            if time.time() - entry.stat().st_mtime > seconds:
+                remove(entry)
+
+
 def _code_digest() -> str:
+    """With the versions that random draws and pickles depend on."""
+    versions = f"{sys.version_info[:2]} {np.__version__}".encode()
     packages = Path(__file__).parent, Path(abi.__file__).parent
     sources = (file.read_bytes() for each in packages for file in sorted(each.rglob("*.py")))
-    return hashlib.sha256(b"".join(sources)).hexdigest()[:16]
+    return hashlib.sha256(b"".join([versions, *sources])).hexdigest()[:16]

@@ -1,5 +1,6 @@
 """The right results of a timed launch come from identities. Here GMP works them out directly."""
 
+import os
 import threading
 
 import numpy as np
@@ -99,3 +100,25 @@ def test_a_cache_that_cannot_be_written_stops_nothing(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("LIMBENCH_CACHE", str(tmp_path / "file" / "cache"))
     assert kept.once(noted, tmp_path / "notes", 4) == 8
+
+
+@pytest.mark.parametrize("length", [0, 9])
+def test_an_answer_that_is_cut_short_is_worked_out_again(tmp_path, monkeypatch, length):
+    monkeypatch.setenv("LIMBENCH_CACHE", str(tmp_path))
+    kept.once(noted, tmp_path / "notes", 4)
+    for file in tmp_path.glob(".answers/*/*"):
+        file.write_bytes(file.read_bytes()[:length])
+    assert kept.once(noted, tmp_path / "notes", 4) == 8
+
+
+def test_only_an_answer_that_has_long_gone_unused_is_removed(tmp_path, monkeypatch):
+    monkeypatch.setenv("LIMBENCH_CACHE", str(tmp_path))
+    notes = tmp_path / "notes"
+    for value in (4, 5):
+        kept.once(noted, notes, value)
+    for file in tmp_path.glob(".answers/*/*"):
+        os.utime(file, (0, 0))
+    kept.once(noted, notes, 4)
+    kept._directory.cache_clear()  # as in a later command
+    assert [kept.once(noted, notes, value) for value in (4, 5)] == [8, 10]
+    assert notes.read_text().split() == ["4", "5", "5"]

@@ -43,9 +43,9 @@ def supply(problem: Problem, count: int) -> tuple[Stored, Stored]:
     stem = kept.path_for(kind, curve, words)
     files = {at: stem.with_suffix(f".{at}+{size}.npy") for at in range(0, count, size)}
     with locks.exclusive(stem.with_suffix(".lock")):
-        missing = [(kind, curve, words, at, size, f) for at, f in files.items() if not f.exists()]
-        if missing:
-            across_cores(_store, missing, always=size == _PIECE)
+        if missing := [at for at, file in files.items() if not kept.is_kept(file)]:
+            calls = [(kind, curve, words, at, size, files[at]) for at in missing]
+            across_cores(_store, calls, always=size == _PIECE)
     columns = range(len(op.inputs) + len(op.outputs))
     pieces = list(files.values())
     return Stored(pieces, columns[: len(op.inputs)]), Stored(pieces, columns[len(op.inputs) :])
