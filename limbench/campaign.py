@@ -53,6 +53,9 @@ class Campaign:
     @cached_property
     def parts(self) -> list[Part]:
         known = {part.name: part for part in campaign.parts()}
+        for part in known.values():
+            if part.kind is Kind.SUITE:
+                one_of("suite", part.subject, tasks.names())
         wanted = {one_of("part", name, known) for name in self.names}
         return [part for name, part in known.items() if name in wanted or not wanted]
 
@@ -98,7 +101,10 @@ class Campaign:
         return runs.prepare(self.cells(parts), self.arch, jobs)
 
     def pending(self) -> list[Part]:
-        """Those that an interrupted campaign has not stored from the very same code."""
+        """Those that an interrupted campaign has not stored from the very same code.
+
+        Counters always are: they serve the other parts' rows, and read only what those lack.
+        """
         journal = self._journal()
 
         def is_done(part: Part) -> bool:
@@ -126,7 +132,7 @@ class Campaign:
             except VariantError as error:
                 ending = Ending(part, reason=str(error), failed=error.status.failed)
             endings.append(ending := replace(ending, seconds=time.monotonic() - started))
-            if ending.directory and not ending.failed:
+            if ending.directory and not ending.failed and part.kind is not Kind.COUNTERS:
                 run = str(ending.directory.relative_to(self.results))
                 self._keep(self._journal() | {part.name: {"run": run, "of": self._identity(part)}})
             show(ending)
@@ -157,12 +163,14 @@ class Campaign:
         return sum(each.seconds for each in stored) / expected if stored else 1
 
     def _identity(self, part: Part) -> str:
-        """It changes with what the part asks for, and with its libraries."""
-        words = [part.subject]
-        if lineup := self.lineups.get(part):
-            words.append(experiments.load(part.subject, self.arch).path.read_bytes().hex())
-            words += map(str, lineup.programs)
-            words += (str(libraries.find(recipe)) for recipe in self._recipes([part]))
+        """It changes with what the part asks for, and with its libraries and its peers."""
+        if not (lineup := self.lineups.get(part)):
+            return _package_digest()  # a suite chooses its kernels as it runs
+        words = [sources.exact(str(experiments.load(part.subject, self.arch).path))]
+        words += (str(libraries.find(recipe)) for recipe in self._recipes([part]))
+        words += map(str, lineup.figures)
+        for program in lineup.programs:
+            words += [str(program), *map(sources.exact, map(str, program.manifest.files))]
         return sources.digest(words)
 
     @property
@@ -186,3 +194,9 @@ class Campaign:
             self._keep(others)
         else:
             self._journal_file.unlink(missing_ok=True)
+
+
+def _package_digest() -> str:
+    roots = paths.VARIANTS, paths.INCLUDE.parent, paths.PACKAGE / "tasks"
+    files = (file for root in roots for file in root.rglob("*.*") if file.suffix != ".pyc")
+    return sources.digest(sources.exact(str(file)) for file in sorted(files))

@@ -48,6 +48,12 @@ class ProgramManifest:
     def name(self) -> str:
         return self.label.partition(":")[0]
 
+    @property
+    def files(self) -> list[Path]:
+        """Its manifest, and whatever its command names. One that comes with limbench has none."""
+        names = FILE_NAME, *self.command
+        return [self.directory / name for name in names] if self.directory else []
+
     def has(self, settings: Mapping[str, str]) -> bool:
         own = lookup.settings_in(self.label, self.label.partition(":")[2])
         return settings.items() <= own.items()
@@ -95,6 +101,11 @@ def load(directory: Path) -> ProgramManifest:
 def _work(op: Node, keys: Mapping[str, Node]) -> Work:
     if "params" not in keys:
         raise op.error(f"{op.key} needs params, the moduli or curves that it takes")
+    for key in ("params", "bindings"):
+        if key in keys and not keys[key].items():
+            raise keys[key].error(f"{key} is empty")
+    if "table_bytes" in keys and keys["table_bytes"].count() < 0:
+        raise keys["table_bytes"].error("table_bytes is negative")
     bindings = keys["bindings"].texts(Binding) if "bindings" in keys else Work.bindings
     return Work(
         tuple(map(named.modulus_at, keys["params"].separate_items())),

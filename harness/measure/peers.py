@@ -39,6 +39,12 @@ class Peer:
     figures: list[dict[str, object]] = field(default_factory=list)
     """Rows for measurements.csv, from files."""
 
+    def lacks(self, wanted: str) -> bool:
+        """Whether nothing that was given has those settings. A variant judges them in `cells`."""
+        labels = (str(row["variant"]) for row in self.figures)
+        has_figures = any(wanted in (self.name, label) for label in labels)
+        return not (self.variant or self._manifests(wanted) or has_figures)
+
     def cells(self, wanted: str, problem: Problem) -> list[Cell]:
         """Its variant's configurations that suit the problem best, under any rival binding."""
         if self.variant is None:

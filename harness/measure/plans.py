@@ -48,7 +48,7 @@ class Lineup:
     programs: dict[Program, Measures]
     figures: list[Record]
     absent: list[str]
-    """The peers that the plan names, and that were not given."""
+    """The peers, or parts of one, that the plan names, and that were not given."""
 
 
 def line_up(plan: Plan, peers: Mapping[str, Peer], *, unasked: bool = True) -> Lineup:
@@ -78,4 +78,5 @@ def line_up(plan: Plan, peers: Mapping[str, Peer], *, unasked: bool = True) -> L
         for row in peer.figures
         if unasked or (peer.name, row["op"], row["params"]) in asked
     ]
-    return Lineup(plan, cells, programs, figures, sorted(named - known.keys()))
+    parts = {r.wanted for r in plan.rivals if r.name in known and known[r.name].lacks(r.wanted)}
+    return Lineup(plan, cells, programs, figures, sorted(named - known.keys() | parts))

@@ -8,11 +8,12 @@ from types import SimpleNamespace
 import pytest
 
 from helpers import PLAIN_C, SMALL_PRIME, limbench, rows_of
-from limbench.campaign import Campaign
+from limbench.campaign import Campaign, Ending
 from limbench.harness import store
 from limbench.harness.catalog import campaign, experiments
 from limbench.harness.catalog.measures import FILLING, Measures, Metric
 from limbench.harness.measure import bench, turns
+from limbench.harness.support import paths
 from limbench.harness.support.errors import UsageError
 from limbench.harness.support.progress import in_parallel
 
@@ -70,6 +71,65 @@ def test_a_part_that_has_changed_since_the_interruption_is_measured_again(three_
     assert [part.name for part in Campaign().pending()] == ["second", "third"]
     experiment("first", more=", batches: 8")
     assert len(Campaign().pending()) == 3
+
+
+def program(name):
+    Path("peer").mkdir()
+    manifest = f"name: {name}\npeer_version: 1\ncommand: run\nops: mul\nparams: {SMALL_PRIME}\n"
+    Path("peer/program.yaml").write_text(manifest)
+    Path("peer/run").write_text("#!/bin/sh\n")
+    Path("peer/run").chmod(0o755)
+    return [Path("peer")]
+
+
+def pending_after_one(monkeypatch, peers=()):
+    """A campaign is interrupted after a part whose measuring is left out. Then what is pending."""
+
+    def stop(_):
+        raise KeyboardInterrupt
+
+    Path("results/run").mkdir(parents=True)
+    monkeypatch.setattr(Campaign, "_measure", lambda _, part, __: Ending(part, Path("results/run")))
+    whole = Campaign(peer_paths=peers)
+    with pytest.raises(KeyboardInterrupt):
+        whole.run(whole.pending(), stop)
+    return lambda: [part.name for part in Campaign(peer_paths=peers).pending()]
+
+
+@pytest.mark.parametrize("file", ["run", "program.yaml"])
+def test_a_part_whose_peer_has_changed_is_measured_again(three_parts, monkeypatch, file):
+    pending = pending_after_one(monkeypatch, program("CGBN"))
+    assert pending() == ["second", "third"]
+    Path("peer", file).write_text(Path("peer", file).read_text() + "# edited\n")
+    assert pending() == ["first", "second", "third"]
+
+
+def test_a_suite_is_measured_again_if_a_variant_has_changed(workdir, monkeypatch):
+    write("campaign.yaml", "parts: [{suite: arrays}]")
+    write("variants/mine/field.cuh", "before")
+    monkeypatch.setattr(paths, "VARIANTS", workdir / "configs" / "variants")
+    pending = pending_after_one(monkeypatch)
+    assert pending() == []
+    write("variants/mine/field.cuh", "after")
+    assert pending() == ["time-arrays"]
+
+
+def test_counters_are_read_again_for_the_rows_that_come_after_an_interruption(workdir, monkeypatch):
+    write("campaign.yaml", "parts: [{counters: profile}]")
+    assert pending_after_one(monkeypatch)() == ["profile"]
+
+
+def test_a_misspelt_suite_is_refused_before_anything_is_measured(workdir):
+    write("campaign.yaml", "parts: [{suite: factr}]")
+    with pytest.raises(UsageError, match="Did you mean factor"):
+        Campaign().pending()
+
+
+def test_the_part_of_a_peer_that_was_not_given_is_named(workdir):
+    experiment("first", more=", peers: [rival, 'rival:way=a', 'rival:way=b']")
+    write("campaign.yaml", "parts: [{experiment: first}]")
+    whole = Campaign(peer_paths=program("rival:way=a"))
+    assert whole.absent(*whole.parts) == ["rival:way=b"]
 
 
 def test_a_wrong_part_and_one_that_cannot_run_spare_the_others(workdir):

@@ -153,6 +153,9 @@ def test_a_variant_runs_with_the_settings_that_it_prefers_unless_others_are_aske
     [
         (MANIFEST.replace("run", "run --fast"), "there is no file"),
         (MANIFEST.replace("params: [sm2]", ""), "line 3: mul needs params"),
+        (MANIFEST.replace("[sm2]", "[]"), "line 4: params is empty"),
+        (f"{MANIFEST}bindings: []", "line 5: bindings is empty"),
+        (f"{MANIFEST}table_bytes: -1", "line 5: table_bytes is negative"),
         (f"{MANIFEST}name: gmp", "one of our variants"),
         (f"{MANIFEST}name: a b", "must be NAME"),
         (f"{MANIFEST}name: first", "are both called first"),
