@@ -8,6 +8,7 @@ from limbench.harness.inputs.documents import Node
 
 FILLING = 0
 """In place of a batch size: as many items as fill the device."""
+_ENERGY_SECONDS = 1.1
 
 
 class Metric(StrEnum):
@@ -41,3 +42,8 @@ class Measures:
             named = map(Metric, keys["figures"].texts(Metric))
             found = replace(found, figures=frozenset([Metric.THROUGHPUT, *named]))
         return replace(found, energy=keys["energy"].boolean()) if "energy" in keys else found
+
+
+def launches_for_energy(seconds: float) -> int:
+    """How many launches of that length are metered together, of a cell and of a peer alike."""
+    return int(_ENERGY_SECONDS / seconds) + 1

@@ -13,7 +13,7 @@ from limbench.harness.abi import Kernel, OutOfMemoryError
 from limbench.harness.build.libraries import build
 from limbench.harness.build.recipes import HOST, recipe_for
 from limbench.harness.catalog.cells import Cell, Verdict
-from limbench.harness.catalog.measures import FILLING, Measures, Metric
+from limbench.harness.catalog.measures import FILLING, Measures, Metric, launches_for_energy
 from limbench.harness.check import checker
 from limbench.harness.device.gpu import Gpu
 from limbench.harness.measure import sustain, turns
@@ -29,7 +29,6 @@ from limbench.harness.worker.session import Session
 Item = TypeVar("Item")
 
 MIN_ROUNDS = 9
-_ENERGY_SECONDS = 1.1
 _CHAINS_PER_CORE = 16
 CELLS_IN_A_HEAT, _BYTES_FOR_A_CELL = 36, 2 << 30
 """Each cell that takes turns holds a CUDA context and its batches meanwhile."""
@@ -291,6 +290,6 @@ def _energy(entrant: Entrant) -> None:
         return
     with entrant.at_stake():
         for timer in entrant.timers_of(Metric.THROUGHPUT):
-            launches = int(_ENERGY_SECONDS / timer.seconds) + 1
+            launches = launches_for_energy(timer.seconds)
             if joules := timer.worker.call(Session.joules, timer.job, timer.launch, launches):
                 entrant.ops_per_joule[timer.batch] = timer.operations / joules

@@ -16,7 +16,7 @@ from functools import cache
 from statistics import median
 
 from limbench.harness.catalog.cells import key_of
-from limbench.harness.catalog.measures import Metric
+from limbench.harness.catalog.measures import Metric, launches_for_energy
 from limbench.harness.catalog.programs import ProgramManifest
 from limbench.harness.device.telemetry import Sensors
 from limbench.harness.measure import samples
@@ -27,7 +27,6 @@ from limbench.harness.worker.session import Sample
 
 _COUNTS = ("batch", "chain", "lanes", "block_threads", "table_bytes", "scratch_bytes")
 _LONGEST_LINE = 4096
-_ENERGY_SECONDS = 1.1
 _ROUND_TRIPS = 3
 
 _sensors = cache(Sensors)
@@ -167,7 +166,7 @@ class Program:
         if not (dialogue := self._dialogue) or self.on_cpu:
             return
         with self._at_stake():
-            sensors, launches = _sensors(), int(_ENERGY_SECONDS / self.seconds) + 1
+            sensors, launches = _sensors(), launches_for_energy(self.seconds)
             dialogue.ask(f"launch {launches}")
             watts = sensors.mean_watts(dialogue.busy)
             seconds = _seconds(dialogue.answer())
