@@ -12,8 +12,6 @@ from limbench.analysis.query import claims, counts, plan
 from limbench.analysis.query.dataset import Dataset
 from limbench.analysis.tables.text import Table, markdown_text
 
-PAGES = Path("docs")
-
 _MARKER = re.compile(r"^<!-- generated from (.+) -->$", re.MULTILINE)
 
 

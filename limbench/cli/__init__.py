@@ -33,7 +33,7 @@ from limbench.harness.support.version import __version__
 
 _INTERRUPTED = 128 + signal.SIGINT
 
-JOBS: dict[str, dict[str, Callable[..., None]]] = {
+JOBS: dict[str, dict[str, Callable[..., object]]] = {
     "Regenerate the figures": {"run": report.run, "report": report.report, "stale": stale.stale},
     "Write a variant": {
         "list": listing.list_variants,

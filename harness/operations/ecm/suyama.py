@@ -122,11 +122,6 @@ def _from_point(n: Any, t: Any, w: Any) -> Curve:
     return from_sigma(n, (5 + 120 * over_t) % n, 240 * w * over_t * over_t % n)
 
 
-def montgomery_x(n: int, y: int) -> int:
-    """The x that a point has on Suyama's own curve, for any but the identity."""
-    return int((1 + y) * _inverse(1 - y, n) % n)
-
-
 def _add(n: Any, first: tuple[Any, Any], second: tuple[Any, Any]) -> tuple[Any, Any]:
     (t1, w1), (t2, w2) = first, second
     if first == second:
