@@ -143,7 +143,8 @@ def on_mock_gpu(workdir, monkeypatch):
 
 def test_a_sustained_load_records_the_sensors(workdir, on_mock_gpu):
     shown = on_mock_gpu("bench", "--sustain", 0.1).stdout
-    assert shown.splitlines()[-2].split()[-7:] == SENSORS.split()
+    parts = (line.split()[1:] for line in shown.splitlines() if line.startswith("mine:"))
+    assert [word for part in parts for word in part][-7:] == SENSORS.split()
     (run,) = workdir.glob("results/mock/*")
     assert {row["flags"] for row in rows_of(run / "sustained.csv")} == {"power-cap"}
 
