@@ -2,10 +2,12 @@
 
 import re
 from math import floor, log10
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from limbench.analysis.runs.absent import is_absent as is_absent
-from limbench.harness.support.statistics import Estimate
+
+if TYPE_CHECKING:  # the command line imports this, and would wait for NumPy
+    from limbench.harness.support.statistics import Estimate
 
 ABSENT = "\u2013"
 NOT_MEASURED = "not measured"
@@ -41,7 +43,7 @@ def rate(value: Any, significant: int = 3) -> str:
     return quantity(value, "/s", significant)
 
 
-def ratio(estimate: Estimate, sign: str = "") -> str:
+def ratio(estimate: "Estimate", sign: str = "") -> str:
     """With its interval, whose ends have the digits that show on which side of 1 they lie."""
     ends = (estimate.low, estimate.high)
     telling = (n for n in (3, 4) if all(float(digits(end, n)) != 1 or end == 1 for end in ends))

@@ -4,7 +4,6 @@ import os
 import shutil
 import signal
 import subprocess
-import sys
 import time
 from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
@@ -16,7 +15,7 @@ from limbench.harness.pipeline.jobs import counting_failed
 from limbench.harness.support import guards, paths
 from limbench.harness.support.errors import UsageError, one_of
 from limbench.harness.support.processes import python_running
-from limbench.harness.support.progress import COLUMNS, cores
+from limbench.harness.support.progress import cores
 
 SNAKEFILE = paths.PACKAGE / "Snakefile"
 
@@ -59,8 +58,6 @@ def run(
         where = ["--cores", str(jobs or cores())]
         unsaid = ["host", "rules"]
     snakemake, environment = python_running("snakemake", **_caches())
-    if sys.stderr.isatty():  # its jobs write through pipes, and should still wrap their messages
-        environment.setdefault("COLUMNS", str(COLUMNS))
     targets = targets_in(arguments)
     options = [each for each in arguments if each not in (*targets, "--")]
 

@@ -1,6 +1,7 @@
 """Messages and progress bars, on standard error."""
 
 import os
+import re
 import shlex
 import sys
 import textwrap
@@ -20,23 +21,26 @@ COLUMNS = 100
 """What every command's output fits."""
 
 _SECONDS_BETWEEN_LINES = 10
+_COMMAND = re.compile(r"`[^`]*`|(?<=: )limbench .*")
 _UNITS = (("years", 365 * 86400), ("days", 86400), ("h", 3600), ("min", 60))
 
 
 def say(message: str) -> None:
     """For a reader, it is wrapped between words. For a log, a message stays on its line."""
-    if sys.stderr.isatty() or "COLUMNS" in os.environ:
+    if sys.stderr.isatty():
         message = "\n".join(map(wrapped, message.split("\n")))
     print(message, file=sys.stderr, flush=True)
 
 
 def wrapped(line: str, indent: str = "") -> str:
-    """No word is broken, since it may be a number or a path. Indented text is a compiler's."""
+    """No number, path or command is broken. Text that comes indented is a compiler's."""
     if len(line) <= COLUMNS or (line[0].isspace() and not indent):
         return line
-    return textwrap.fill(
-        line, COLUMNS, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+    joined = _COMMAND.sub(lambda command: command[0].replace(" ", "\0"), line)
+    filled = textwrap.fill(
+        joined, COLUMNS, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
     )
+    return filled.replace("\0", " ")
 
 
 def say_command(intro: str, command: str) -> None:

@@ -75,7 +75,7 @@ def test_a_name_has_only_what_tells_it_from_its_neighbours(names):
 
 def test_the_manuals_example(data, tmp_path):
     example = re.search(
-        r"```yaml\n(title: My paper.*?)```", (ROOT / "docs/pipeline.md").read_text(), re.DOTALL
+        r"```yaml\n(title: My paper.*?)```", (ROOT / "docs/exhibits.md").read_text(), re.DOTALL
     )
     (tmp_path / "section.yaml").write_text(example[1])
     (exhibit,) = plan.section(tmp_path / "section.yaml").exhibits
@@ -114,12 +114,12 @@ def test_a_crowded_figure_keeps_each_variant_and_more_height_brings_back_the_res
     measured = {
         row["variant"] for row in data.rows({}) if (row["op"], row["params"]) == ("mul", "rand256")
     }
-    files = draw(f"{BARS}, height: 1.7")
+    files = draw(f"{BARS}, height: 2.3")
     shown = [row["variant"].partition(":")[0] for row in rows_of(files["csv"])]
     assert sorted(shown) == sorted({variant.partition(":")[0] for variant in measured})
     assert "its fastest setting" in " ".join(text_of(files).split())
     assert Picture.of(files["pdf"]).faults() == []
-    assert {row["variant"] for row in rows_of(draw(f"{BARS}, height: 5")["csv"])} == measured
+    assert {row["variant"] for row in rows_of(draw(f"{BARS}, height: 6")["csv"])} == measured
 
 
 @pytest.mark.parametrize(

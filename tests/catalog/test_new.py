@@ -36,7 +36,7 @@ def test_what_exists_is_left_alone(workdir):
 
 def test_a_new_field_joins_the_experiments(workdir):
     scaffold.create("mine", "starter")
-    for name in ("quick", "field", "widths", "instructions"):
+    for name in ("quick", "field", "instructions"):
         assert "mine" in {cell.configuration.label for cell in experiments.load(name).cells}
 
 

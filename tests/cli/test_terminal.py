@@ -1,6 +1,5 @@
 """Every command fits 100 columns, and a long step says how long it has left."""
 
-import os
 import re
 import shlex
 
@@ -59,8 +58,18 @@ def test_a_long_modulus_is_folded_and_whole():
     ids=lambda words: words[0],
 )
 def test_commands_fit(workdir, words):
-    done = limbench(*words, env={**os.environ, "COLUMNS": "100"})
-    assert widest(done.stdout + done.stderr) <= 100
+    done = limbench(*words)
+    assert widest(done.stdout) <= 100
+    assert all(widest(progress.wrapped(line)) <= 100 for line in done.stderr.splitlines())
+
+
+def test_a_message_is_wrapped_on_a_terminal_but_not_within_a_command(monkeypatch, capsys):
+    message = "word " * 17 + "and so: limbench bench sos madc"
+    progress.say(message)
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    progress.say(message)
+    lines = capsys.readouterr().err.splitlines()
+    assert lines == [message, "word " * 17 + "and so:", "limbench bench sos madc"]
 
 
 def test_a_wrapped_command_is_still_that_command(monkeypatch, capsys):

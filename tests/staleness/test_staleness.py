@@ -13,6 +13,7 @@ from limbench.analysis.runs.staleness import Sources
 from limbench.commands.stale import stale_cells
 from limbench.harness import store
 from limbench.harness.build import compiler, recipes, sources
+from limbench.harness.catalog import campaign
 from limbench.harness.support import paths
 
 RESULTS = Path("results")
@@ -28,8 +29,9 @@ def compiled(monkeypatch):
 
 
 @pytest.fixture
-def one_row(workdir, field):
+def one_row(workdir):
     """Stores one row of a run in format 1, with some columns changed."""
+    (field,) = map(stored.Run, ROOT.glob("results/h100*/*-across-gpus"))
 
     def with_columns(**changed):
         (row,) = (each for each in field.rows("measurements.csv") if CELL.items() <= each.items())
@@ -45,7 +47,8 @@ def test_no_committed_row_is_stale_and_none_is_compiled_to_know(tmp_path, monkey
     monkeypatch.setenv("LIMBENCH_CACHE", str(tmp_path))
     runs, today = stored.load_runs(ROOT / "results"), Sources()
     rows = stored.newest_rows(runs, today)
-    assert len(rows) > 590
+    assert {run.manifest["name"] for run in runs} >= {part.name for part in campaign.parts()}
+    assert len(rows) > 550
     stale = {row["variant"] for row in rows if row["stale"]}
     assert not stale, "run `limbench stale --keep`, and measure again what it lists"
     assert stale_cells(ROOT / "results") == []

@@ -53,7 +53,7 @@ def test_the_report_judges_and_draws_stored_timings(tmp_path):
     section = plan.section(ROOT / "configs" / "report" / "48-ethereum.yaml")
     findings = [claims.judge(claim, data) for claim in section.claims]
     assert [(f.measured, f.verdict) for f in findings if f.verdict != "not measured"] == [
-        ("20.00\u00d7 (5.00 M/s against 250 k/s)", "does not hold"),
+        ("20.0\u00d7 (16.4 to 24.4): 5.00 M/s against 250 k/s", "does not hold"),
         ("320 \u00b5s", "holds"),
         ("200", "holds"),
     ]

@@ -120,8 +120,9 @@ def test_the_suite_fills_its_exhibits(tmp_path):
     for row in (theirs, ours):
         assert row["seconds"] == pytest.approx(row["job_seconds"] * row["primes"] / row["finds"])
         assert row["seconds_low"] < row["seconds"] < row["seconds_high"]
-    assert ours["gain"].value == pytest.approx(theirs["seconds"] / ours["seconds"])
-    assert ours["gain"].low < ours["gain"].value < ours["gain"].high
+    gain = ours["gain"].estimate
+    assert gain.value == pytest.approx(theirs["seconds"] / ours["seconds"])
+    assert gain.low < gain.value < gain.high
     for exhibit in plan.section(paths.CONFIGS / "report/73-factor.yaml").exhibits:
         (figures if exhibit.is_figure else tables).write(exhibit, data, tmp_path)
     assert "GMP-ECM" in (tmp_path / "figures/factor-chance.csv").read_text()

@@ -70,7 +70,7 @@ def timed(cell, rate):
     """A trial that took the time which that rate implies. A rate of 0 is a wrong result."""
     if not rate:
         return Trial(Outcome(Verdict(cell, Status.WRONG)))
-    timer = SimpleNamespace(figure=Metric.THROUGHPUT, batch=1, operations=1)
+    timer = SimpleNamespace(figure=Metric.THROUGHPUT, batch=1, operations=1, compared=1)
     timer.launch, timer.samples = Launch(1, 64), [Sample(1 / rate)] * 3
     return Trial(Outcome(Verdict(cell, Status.OK), timers=[timer]), rate, uncompiled(cell))
 
