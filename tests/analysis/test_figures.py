@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 
+import pandas as pd
 import pytest
 from pictures import Picture
 
@@ -22,7 +23,8 @@ BARS = "figure: bars, op: mul, params: rand256"
 @pytest.fixture(scope="module")
 def data(tmp_path_factory, field):
     results = tmp_path_factory.mktemp("figures")
-    shutil.copytree(field.directory, results / field.name)
+    for run in (field.directory, *field.directory.parent.glob("*Z-widths")):
+        shutil.copytree(run, results / run.parent.name / run.name)
     return Dataset(results)
 
 
@@ -112,14 +114,15 @@ def test_a_users_text_stays_text_at_any_size(kind, width, draw):
 
 def test_a_crowded_figure_keeps_each_variant_and_more_height_brings_back_the_rest(draw, data):
     measured = {
-        row["variant"] for row in data.rows({}) if (row["op"], row["params"]) == ("mul", "rand256")
+        row["variant"] for row in data.rows({}) if (row["op"], row["params"]) == ("mul", "rand1024")
     }
-    files = draw(f"{BARS}, height: 2.3")
+    bars = "figure: bars, op: mul, params: rand1024"
+    files = draw(f"{bars}, height: 1.8")
     shown = [row["variant"].partition(":")[0] for row in rows_of(files["csv"])]
     assert sorted(shown) == sorted({variant.partition(":")[0] for variant in measured})
     assert "its fastest setting" in " ".join(text_of(files).split())
     assert Picture.of(files["pdf"]).faults() == []
-    assert {row["variant"] for row in rows_of(draw(f"{BARS}, height: 6")["csv"])} == measured
+    assert {row["variant"] for row in rows_of(draw(f"{bars}, height: 5")["csv"])} == measured
 
 
 @pytest.mark.parametrize(
@@ -154,3 +157,16 @@ def test_words_that_overlap_or_are_cut_off_are_noticed(tmp_path):
     cut, overlapping = Picture.of(tmp_path / "bad.pdf").faults()
     assert "outside".startswith(cut)
     assert set(overlapping) == {"first", "second"}
+
+
+def test_a_cell_whose_fastest_batch_has_no_latency_keeps_its_point(draw, data, monkeypatch):
+    frame_of = data.frame_of
+
+    def with_a_faster_batch(*arguments):
+        frame = frame_of(*arguments)
+        faster = frame.assign(ops_per_s=2 * frame["ops_per_s"], latency_s=float("nan"))
+        return pd.concat([frame, faster], ignore_index=True)
+
+    monkeypatch.setattr(data, "frame_of", with_a_faster_batch)
+    files = draw("figure: trade-off, op: mul, params: rand256, variant: [cios, sos]")
+    assert {row["name"] for row in rows_of(files["csv"])} == {"cios", "sos"}
