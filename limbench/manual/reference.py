@@ -131,7 +131,8 @@ def _python() -> Iterator[str]:
             for each in inspect.signature(value).parameters.values()
         ]
         yield f"### limbench.{name}\n"
-        yield f"```python\n{name}{inspect.Signature(parameters)}\n```\n"
+        signature = str(inspect.Signature(parameters)).replace("'", '"')  # as ruff formats it
+        yield f"```python\n{name}{signature}\n```\n"
         yield from _paragraphs(inspect.getdoc(value) or "")
 
 
