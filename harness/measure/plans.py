@@ -69,7 +69,9 @@ def line_up(plan: Plan, peers: Mapping[str, Peer], *, unasked: bool = True) -> L
         for cell in peer.cells(rival.wanted, rival.problem):
             cells[cell] = cells.get(cell, measures) | measures
         for each in peer.programs(rival.wanted, rival.problem, measures.batches, end_to_end=whole):
-            programs[each] = programs.get(each, measures) | measures
+            first = next((other for other in programs if other == each), each)
+            first.end_to_end |= each.end_to_end
+            programs[first] = programs.get(first, measures) | measures
 
     asked = {(r.name, r.problem.op.name, r.problem.params.name) for r in plan.rivals}
     figures: list[Record] = [

@@ -8,8 +8,11 @@ import pytest
 import yaml
 
 from helpers import PLAIN_C, SMALL_PRIME
+from limbench.harness.catalog.experiments import Rival
+from limbench.harness.catalog.measures import Measures, Metric
 from limbench.harness.device.telemetry import Reading
 from limbench.harness.measure import peers, programs
+from limbench.harness.measure.plans import Plan, line_up
 from limbench.harness.operations import named
 from limbench.harness.operations.problems import Binding, Problem
 from limbench.harness.operations.registry import operation
@@ -182,3 +185,14 @@ def test_openssl_takes_turns_at_its_own_batch(op, curve):
     (row,) = program.rows("none")
     assert (row["device"], row["version"][0].isdigit()) == ("cpu", True)
     assert 1 < row["ops_per_s"] < 1e6 * os.cpu_count()
+
+
+def test_a_program_that_is_asked_for_twice_has_a_round_trip_if_either_wants_one(tmp_path):
+    plain = Measures(figures=frozenset([Metric.THROUGHPUT]))
+    rivals = {
+        Rival("rival", problem()): plain,
+        Rival("rival", problem(binding=Binding.RUN)): Measures(),
+    }
+    found = peers.find([program_in(tmp_path / "rival")])
+    (program,) = line_up(Plan("x", {}, rivals=rivals), found).programs
+    assert program.end_to_end
