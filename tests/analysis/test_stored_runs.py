@@ -155,8 +155,6 @@ def test_the_newest_verdict_on_a_cell_counts(tmp_path, released):
             )
         return "".join(x for x in lines if not x.startswith("hybrid:design=fp64,"))
 
-    # No compiler here has this toolkit's code, so none is started to ask what is stale.
-    released = altered(released, tmp_path / "gpu" / "first", lambda _, text: text, toolkit="1.0")
     later = altered(released, tmp_path / "gpu" / "later", now_wrong, created="2999")
     frame = stored.newest([released, later])
     assert set(frame["run"]) == {"gpu/later"}
