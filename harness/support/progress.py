@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from contextvars import copy_context
-from typing import TypeVar
+from typing import TextIO, TypeVar
 
 from limbench.harness.support import guards
 
@@ -26,10 +26,12 @@ _UNITS = (("years", 365 * 86400), ("days", 86400), ("h", 3600), ("min", 60))
 
 
 def say(message: str) -> None:
-    """For a reader, it is wrapped between words. For a log, a message stays on its line."""
-    if sys.stderr.isatty():
-        message = "\n".join(map(wrapped, message.split("\n")))
-    print(message, file=sys.stderr, flush=True)
+    print(for_reader(message, sys.stderr), file=sys.stderr, flush=True)
+
+
+def for_reader(text: str, stream: TextIO) -> str:
+    """On a terminal it is wrapped between words. For a log or a script, its lines stay whole."""
+    return "\n".join(map(wrapped, text.split("\n"))) if stream.isatty() else text
 
 
 def wrapped(line: str, indent: str = "") -> str:

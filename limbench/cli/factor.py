@@ -1,6 +1,7 @@
 """factor."""
 
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
@@ -10,6 +11,7 @@ import typer
 
 from limbench.cli.common import completion, options
 from limbench.harness.support.errors import UsageError, one_of
+from limbench.harness.support.progress import for_reader
 
 Outcome = TypeVar("Outcome")
 
@@ -168,5 +170,5 @@ def factor(
     answers = job.factor_each(*given, save=save, variant=variant, backend=backend, results=results)
     with closing(answers):
         for answer in accepted(answers):
-            print(answer.json() if as_json else answer.text(), flush=True)
+            print(answer.json() if as_json else for_reader(answer.text(), sys.stdout), flush=True)
     raise typer.Exit(status)

@@ -54,6 +54,7 @@ def test_a_long_modulus_is_folded_and_whole():
         ["run", "--all", "--dry-run"],
         ["bench", f"{PLAIN_C}:fault=none", "--params", SMALL_PRIME, "--batch", "8", "--energy"],
         ["sass", "schoolbook", "sos", "madc", "--op", "mul", "--params", "sm2", "--diff"],
+        ["sass", "sos", "--op", "mul", "--params", "rand256", "--listing"],
     ],
     ids=lambda words: words[0],
 )
