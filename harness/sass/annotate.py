@@ -22,14 +22,13 @@ def listing(title: str, counted: Counted) -> str:
         instruction = counted.function.instructions[index]
         if index in labels:
             lines.append(f"{labels[index]}:")
-        code = f"  {instruction.address:04x} {times:>4}  {instruction!s:<44}"
-        comment = f" // {_source(instruction)}"
-        # A long instruction has its source beneath it.
-        fits = len(code + comment) <= COLUMNS
-        lines += [code + comment] if fits else [code.rstrip(), f"{'':12}{comment}"]
+        code = f"  {instruction.address:04x} {times:>4}  {instruction!s:<44} // "
+        lines.append(code + _source(instruction, COLUMNS - len(code)))
     return "\n".join([*lines, ""])
 
 
-def _source(instruction: Instruction) -> str:
-    shown = telling(instruction.sources)
-    return " < ".join(f"{PurePath(path).name}:{line}" for path, line in shown)
+def _source(instruction: Instruction, room: int) -> str:
+    """The line itself, and where it was inlined if there is room for that."""
+    places = [f"{PurePath(path).name}:{line}" for path, line in telling(instruction.sources)]
+    whole = " < ".join(places)
+    return whole if len(whole) <= room else "".join(places[:1])
