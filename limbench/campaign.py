@@ -115,9 +115,13 @@ class Campaign:
 
         return [part for part in self.parts if not is_done(part)]
 
+    def require_device(self) -> None:
+        cells = list(self.cells(self.parts))
+        runs.device_for(cells, "`limbench run` draws the stored runs without one.")
+
     def run(self, pending: Sequence[Part], show: Callable[[Ending], object]) -> list[Ending]:
         """No part's failure costs another its run."""
-        runs.device_for([*self.cells(pending)], "`limbench run` draws the stored runs without one.")
+        self.require_device()
         runs.require_writable(self.results)
         self.build(pending)
         probe, endings = cache(pipes.measure), list[Ending]()

@@ -109,6 +109,7 @@ def run(
 ) -> None:
     """Build, check, measure and draw, all under the present directory."""
     from limbench.analysis.query.plan import Outputs
+    from limbench.campaign import Campaign
     from limbench.harness.device import gpu
     from limbench.harness.pipeline import workflow
 
@@ -118,6 +119,8 @@ def run(
     if dry_run:
         campaigns.measure(parts or [], peer or [], options.RESULTS, dry_run=True)
         return
+    if whole and not (profile or cluster):
+        Campaign(parts or [], peer or []).require_device()  # before Snakemake's minutes
     has_gpu = bool(profile or cluster or gpu.find())
     targets = workflow.targets_in(arguments or [])
     measure = whole or (has_gpu and not targets) if measure is None else measure

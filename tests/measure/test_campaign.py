@@ -152,6 +152,12 @@ def test_a_projects_own_experiments_join_the_packages_campaign(workdir):
         Campaign(["mien"]).pending()
 
 
+def test_without_a_gpu_the_packages_campaign_is_refused_at_once(workdir):
+    done = limbench("run", "--all", expect=2, env={"CUDA_VISIBLE_DEVICES": ""})
+    assert "no GPU" in done.stderr
+    assert not list(workdir.iterdir())
+
+
 def test_the_packages_campaign_is_planned_within_25_minutes(workdir):
     assert sum(part.seconds for part in campaign.parts()) < 25 * 60
 
