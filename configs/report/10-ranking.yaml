@@ -144,9 +144,16 @@ exhibits:
     caption: Squaring modulo a 256-bit number of no special form.
   throughput-by-width:
     figure: lines
+    variant: [hybrid, sos, sppark, CGBN, gmp]
     op: mul
     params: [rand192, rand256, rand384, rand512, rand1024, rand2048, rand3072, rand4096, rand8192]
-    caption: Products against width, for moduli of no special form, each variant in its best setting.
+    caption: Products against width, for moduli of no special form, beside the peers and the CPU.
+  methods-by-width:
+    figure: lines
+    variant: [cgbn-style, cios, dpf, paired, rns, tensor]
+    op: mul
+    params: [rand256, rand384, rand512, rand1024, rand2048, rand4096]
+    caption: The same for the other methods that take wide moduli, each in its best setting.
   sqr-by-width:
     figure: lines
     variant: [hybrid, paired, sos, sppark, CGBN]
